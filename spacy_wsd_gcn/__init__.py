@@ -1,0 +1,1 @@
+"""Chinese word sense disambiguation for spaCy."""

@@ -1,0 +1,1 @@
+"""The transformer: windows, adapters, caching and the 8-bit runtime."""

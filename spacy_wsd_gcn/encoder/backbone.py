@@ -1,0 +1,160 @@
+"""A frozen Hugging Face encoder that reads windows packed end to end, with no padding."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+from weakref import WeakValueDictionary
+
+import torch
+import transformers
+import xxhash
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from ..errors import InputError
+from ..layers import weights
+
+# Architectures that are an embedding followed by identical layers, with absolute positions.
+_MODEL_TYPES = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
+_ATTENTION = "spacy_wsd_gcn_packed"
+_loaded: WeakValueDictionary[object, "Backbone"] = WeakValueDictionary()
+
+
+def _packed_attention(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: None,
+    *,
+    lengths: Sequence[int],
+    scaling: float,
+    **kwargs: Any,
+) -> tuple[Tensor, None]:
+    """Attend within each window. Inputs are (1, heads, pieces, width).
+
+    Unlike masked padding, this does the same arithmetic for a window in any batch.
+    """
+    runs = [(length, len(list(run))) for length, run in groupby(lengths)]
+    sizes = [length * count for length, count in runs]
+    parts = (tensor[0].transpose(0, 1).split(sizes) for tensor in (query, key, value))
+    outputs = []
+    for (length, count), *inputs in zip(runs, *parts, strict=True):
+        q, k, v = (part.unflatten(0, (count, length)).transpose(1, 2) for part in inputs)
+        attended = scaled_dot_product_attention(q, k, v, scale=scaling)
+        outputs.append(attended.transpose(1, 2).flatten(0, 1))
+    return torch.cat(outputs)[None], None
+
+
+transformers.AttentionInterface.register(_ATTENTION, _packed_attention)
+
+
+class Backbone:
+    """Pretrained weights and their tokenizer. They never change, so components share them."""
+
+    def __init__(self, model: Any, tokenizer: Tokenizer, specials: Sequence[int]) -> None:
+        model.pooler = None
+        self.model = model.eval().requires_grad_(False)
+        self.tokenizer = tokenizer
+        self.cls, self.sep = specials
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+
+    @classmethod
+    def from_pretrained(cls, name: str, layers: int | None) -> "Backbone":
+        """Load the bottom `layers` of a model from a folder, the local cache or the hub."""
+        backbone = _loaded.get((name, layers))
+        if backbone is None:
+            try:
+                backbone = cls._fetch(name, layers, local_files_only=True)
+            except OSError:
+                try:
+                    backbone = cls._fetch(name, layers, local_files_only=False)
+                except OSError as error:
+                    raise InputError(
+                        f"Cannot load the encoder {name!r}. It is downloaded from huggingface.co "
+                        "on first use. To use a local copy, give its folder as --encoder, or as "
+                        f"the component's setting model.encoder.name.\nThe cause: {error}"
+                    ) from error
+            _loaded[name, layers] = backbone
+        return backbone
+
+    @classmethod
+    def _fetch(cls, name: str, layers: int | None, **options: bool) -> "Backbone":
+        config = transformers.AutoConfig.from_pretrained(name, **options)
+        if config.model_type not in _MODEL_TYPES:
+            raise InputError(
+                f"The encoder {name!r} is of type {config.model_type!r}. Choose one of type "
+                f"{', '.join(_MODEL_TYPES)}, or run it as a shared transformer with a listener."
+            )
+        config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+        with _quiet():
+            model = transformers.AutoModel.from_pretrained(
+                name, config=config, attn_implementation=_ATTENTION, dtype=torch.float32, **options
+            )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        specials = (tokenizer.cls_token_id, tokenizer.sep_token_id)
+        return cls(model, tokenizer.backend_tokenizer, specials)
+
+    def to_bytes(self) -> bytes:
+        settings = {
+            "config": {**self.model.config.to_dict(), "_name_or_path": ""},
+            "tokenizer": self.tokenizer.to_str(),
+            "specials": [self.cls, self.sep],
+        }
+        return weights.dump(self.model.state_dict(), settings)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Backbone":
+        key = xxhash.xxh3_128_digest(data)
+        backbone = _loaded.get(key)
+        if backbone is None:
+            tensors, settings = weights.load(data)
+            config = transformers.AutoConfig.for_model(**settings["config"])
+            with _quiet():
+                model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
+                    None, config=config, state_dict=tensors, attn_implementation=_ATTENTION
+                )
+            tokenizer = Tokenizer.from_str(settings["tokenizer"])
+            backbone = _loaded[key] = cls(model, tokenizer, settings["specials"])
+        return backbone
+
+    @property
+    def layers(self) -> nn.ModuleList:
+        return next(m for m in self.model.modules() if isinstance(m, nn.ModuleList))
+
+    @cached_property
+    def layer_digests(self) -> list[bytes]:
+        """Item n identifies the weights of the embedding and the n layers above it."""
+        state, digests = xxhash.xxh3_128(), []
+        for module in (self.model.embeddings, *self.layers):
+            for parameter in module.parameters():
+                state.update(parameter.cpu().contiguous().numpy())
+            digests.append(state.digest())
+        return digests
+
+    def embed(self, windows: Sequence[Tensor]) -> Tensor:
+        """Wordpiece ids of each window -> (pieces, width)."""
+        device = self.model.device
+        ids = nn.utils.rnn.pad_sequence(list(windows), batch_first=True).to(device)
+        lengths = torch.tensor([len(window) for window in windows], device=device)
+        real = torch.arange(ids.shape[1], device=device) < lengths[:, None]
+        return self.model.embeddings(ids)[real]
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Silence the report on the layers and heads that are left out on purpose."""
+    logging = transformers.logging
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

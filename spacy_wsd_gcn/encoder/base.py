@@ -1,0 +1,37 @@
+"""What a component needs from an encoder."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..lexicon.segment import Passage
+from .windows import Window
+
+
+class Reading(NamedTuple):
+    windows: Sequence[Window]
+    training_docs: Sequence[Doc] = ()
+    """Every Doc of the training batch, with or without a window. Empty when tagging."""
+
+
+class Encoder(Model[Reading, Floats2d]):
+    """A Thinc layer that gives a vector for each wordpiece of each window, end to end."""
+
+    needs_doc = False
+    """Whether a passage must have been through the components before this one."""
+
+    def receive(self, docs: list[Doc]) -> None:
+        """Called with the Docs of a training batch, before they are cut into windows."""
+
+    def windows(self, passage: Passage) -> list[Window]:
+        """Cover a passage with one or more windows, from left to right."""
+        raise NotImplementedError
+
+    def to_files(self) -> dict[str, bytes]:
+        return {}
+
+    def from_files(self, files: Mapping[str, bytes]) -> None:
+        pass

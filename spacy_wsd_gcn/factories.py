@@ -1,0 +1,68 @@
+"""Factories. spaCy imports this module for every pipeline, so it must load nothing heavy."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from .attributes import register_extensions
+
+register_extensions()
+
+
+@Language.factory(
+    "wsd_gcn",
+    assigns=["token._.sense", "token._.sense_scores", "doc._.senses", "doc.spans"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_wsd_gcn.SenseModel.v1",
+            "encoder": {"@architectures": "spacy_wsd_gcn.Encoder.v1"},
+        },
+        "pretrained": "default",
+        "inventory": None,
+        "replace": False,
+        "words": None,
+        "exclude": [],
+        "threshold": 0.0,
+        "segmenter": "jieba",
+        "learn": None,
+        "scorer": {"@scorers": "spacy_wsd_gcn.sense_scorer.v1"},
+    },
+    default_score_weights={
+        "wsd_macro_acc": 1.0,
+        "wsd_micro_acc": 0.0,
+        "wsd_macro_f": 0.0,
+        "wsd_per_word": None,
+    },
+)
+def make_wsd(
+    nlp: Language,
+    name: str,
+    model: Model,
+    pretrained: str | None,
+    inventory: Any,
+    replace: bool,
+    words: list[str] | None,
+    exclude: list[str],
+    threshold: float,
+    segmenter: str,
+    learn: str | None,
+    scorer: Callable | None,
+) -> Any:
+    from .wsd.pipe import SenseTagger
+
+    return SenseTagger(
+        nlp,
+        model,
+        name,
+        pretrained=pretrained,
+        inventory=inventory,
+        replace=replace,
+        words=words,
+        exclude=exclude,
+        threshold=threshold,
+        segmenter=segmenter,
+        learn=learn,
+        scorer=scorer,
+    )

@@ -1,0 +1,92 @@
+"""Annotated text: a record, its JSON form and its Doc form."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..attributes import SPANS_KEY, register_extensions
+from ..errors import InputError
+from ..lexicon.inventory import NO_SENSE
+from .files import is_encodable
+
+PLACE_KEY = "spacy_wsd_gcn.place"
+
+register_extensions()
+
+
+class Label(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+@dataclass
+class Record:
+    text: str
+    place: str
+    """The file and line or row, for messages."""
+    spans: list[Label] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, place: str, fields: dict[str, Any], *, labelled: bool = True) -> "Record":
+        text = fields.get("text")
+        if not isinstance(text, str):
+            raise InputError(f'{place}: the record needs a "text" string.')
+        if not is_encodable(text):
+            raise InputError(f"{place}: the text holds half of a surrogate pair. Remove it.")
+        spans = (fields.get("spans") or []) if labelled else []
+        if not isinstance(spans, list):
+            raise InputError(f'{place}: "spans" must be a list.')
+        extra = {key: value for key, value in fields.items() if key not in ("text", "spans")}
+        record = cls(text, place, extra=extra)
+        for span in spans:
+            if not isinstance(span, dict) or not span.keys() >= set(Label._fields):
+                raise InputError(f'{place}: the span {span!r} needs "start", "end" and "label".')
+            record.add(span["start"], span["end"], span["label"])
+        return record
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.extra, "text": self.text, "spans": [span._asdict() for span in self.spans]}
+
+    def add(self, start: int, end: int, label: str) -> None:
+        """Add a checked span. A label with no word in front gets the span's text."""
+        if not (type(start) is type(end) is int and 0 <= start < end <= len(self.text)):
+            raise InputError(
+                f"{self.place}: the span from {start!r} to {end!r} is not inside the text. "
+                f"Offsets are whole numbers of characters, from 0 to {len(self.text)}."
+            )
+        word = self.text[start:end]
+        if word != word.strip():
+            raise InputError(f"{self.place}: the span {word!r} has a space at its edge. Trim it.")
+        if not isinstance(label, str) or not label.strip():
+            raise InputError(f"{self.place}: the span {word!r} needs a label, not {label!r}.")
+        label = label.strip()
+        if "." not in label and label != NO_SENSE:
+            label = f"{word}.{label}"
+        self.spans.append(Label(start, end, label))
+
+    @classmethod
+    def from_doc(cls, doc: Doc, place: str) -> "Record":
+        """Take senses from `doc._.senses`, whose offsets are exact, or else from the spans."""
+        spans = doc._.senses or [
+            {"start": span.start_char, "end": span.end_char, "label": span.label_}
+            for span in doc.spans.get(SPANS_KEY, ())
+        ]
+        if not spans:
+            spans = [
+                {"start": token.idx, "end": token.idx + len(token), "label": token._.sense}
+                for token in doc
+                if doc.user_data and token._.sense
+            ]
+        place = doc.user_data.get(PLACE_KEY, place)
+        return cls.from_json(place, {"text": doc.text, "spans": spans})
+
+    def to_doc(self, vocab: Vocab) -> Doc:
+        """A Doc with a token for each character, so that any span fits."""
+        doc = Doc(vocab, words=list(self.text), spaces=[False] * len(self.text))
+        doc.spans[SPANS_KEY] = [doc.char_span(*span) for span in self.spans]
+        doc._.senses = [span._asdict() for span in self.spans]
+        return doc

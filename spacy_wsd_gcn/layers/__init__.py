@@ -1,0 +1,1 @@
+"""Torch layers and Thinc glue that belong to no one task."""

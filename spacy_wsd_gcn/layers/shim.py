@@ -1,0 +1,50 @@
+"""The bridge between Thinc and a torch module."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self, cast
+
+import torch
+from thinc.api import Optimizer, PyTorchShim, torch2xp, xp2torch
+from thinc.util import get_torch_default_device
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive a fork: a child that waited for them would hang.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class TorchShim(PyTorchShim):
+    """Holds a module that has `to_bytes` and `from_bytes`, and gives it its own learning rate."""
+
+    def __init__(self, module: torch.nn.Module, *, rate_scale: float = 1.0) -> None:
+        super().__init__(module)
+        self.rate_scale = rate_scale
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        for name, parameter in self._model.named_parameters():
+            if parameter.grad is not None:
+                # A table that has grown must not meet the optimizer's old moments.
+                key = (self.id, f"{name}{tuple(parameter.shape)}")
+                arrays = cast(Any, (torch2xp(parameter.data), torch2xp(parameter.grad)))
+                weights, _ = optimizer(key, *arrays, lr_scale=self.rate_scale)
+                parameter.data = xp2torch(weights, device=parameter.device)
+                parameter.grad = None
+
+    def to_bytes(self) -> bytes:
+        return self._model.to_bytes()
+
+    def from_bytes(self, bytes_data: bytes) -> Self:
+        self._model.from_bytes(bytes_data)
+        self._model.to(get_torch_default_device())
+        return self
+
+
+@contextmanager
+def running(module: torch.nn.Module, is_train: bool) -> Iterator[None]:
+    """Set a module's mode for a forward pass, in mixed precision on a GPU that supports it."""
+    if module.training != is_train:
+        module.train(is_train)
+    mixed = get_torch_default_device().type == "cuda" and torch.cuda.is_bf16_supported()
+    with torch.set_grad_enabled(is_train), torch.autocast("cuda", torch.bfloat16, enabled=mixed):
+        yield

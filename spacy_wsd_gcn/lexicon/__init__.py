@@ -1,0 +1,1 @@
+"""Words: the sense inventory, segmentation, scripts and semantic classes."""

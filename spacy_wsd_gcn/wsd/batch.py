@@ -1,0 +1,95 @@
+"""From targets to the network's input tensors."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from spacy.parts_of_speech import IDS as POS_IDS
+from spacy.strings import hash_string
+from spacy.training.batchers import minibatch_by_words
+from thinc.util import get_torch_default_device
+from torch import Tensor
+
+from ..encoder.base import Encoder
+from ..encoder.windows import Window, most_central
+from ..errors import InputError
+from ..lexicon.segment import Passage
+from .network import ARC_LABELS, FEATURE_SLOTS, POS_TAGS, Inputs, NetworkSettings
+from .targets import Target
+
+
+class Placed(NamedTuple):
+    """A target, and where the encoder reads it."""
+
+    target: Target
+    window: Window
+    pieces: range
+
+
+def place(targets: Sequence[Target], encoder: Encoder, settings: NetworkSettings) -> list[Placed]:
+    """Give each target its window, in order. Text with no target gets none."""
+    read = [t.as_features() if settings.feature_input and not t.defines else t for t in targets]
+    by_passage: dict[Passage, list[int]] = {}
+    for i, target in enumerate(read):
+        by_passage.setdefault(target.passage, []).append(i)
+    placed = {}
+    for passage, indices in by_passage.items():
+        windows = most_central(encoder.windows(passage), [read[i].start for i in indices])
+        for i, window in zip(indices, windows, strict=True):
+            placed[i] = Placed(targets[i], window, window.find(read[i].start, read[i].end))
+    return [placed[i] for i in range(len(targets))]
+
+
+def split(placed: Sequence[Placed], max_pieces: int) -> Iterator[list[Placed]]:
+    """Batches of windows of similar length, each window with all its targets."""
+    by_window: dict[Window, list[Placed]] = {}
+    for item in placed:
+        by_window.setdefault(item.window, []).append(item)
+    for windows in minibatch_by_words(sorted(by_window, key=len), size=max_pieces):
+        yield [item for window in windows for item in by_window[window]]
+
+
+def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[list[Window], Inputs]:
+    windows = sorted(dict.fromkeys(item.window for item in placed), key=len)
+    index = {window: i for i, window in enumerate(windows)}
+    targets = [item.target for item in placed]
+    inputs = Inputs(
+        lengths=_tensor([len(window) for window in windows]),
+        windows=_tensor([index[item.window] for item in placed]),
+        spans=_tensor([(item.pieces.start, item.pieces.stop) for item in placed]),
+        features=hash_features(targets if settings.graph else []),
+        gloss_pos=_tensor(
+            [POS_IDS.get(t.defines.pos, 0) % POS_TAGS if t.defines else -1 for t in targets]
+        ),
+        arcs=_tensor(list(_arcs(windows)) if settings.syntax else []).view(-1, 3).T,
+    )
+    return windows, inputs
+
+
+def hash_features(targets: Sequence[Target]) -> Tensor:
+    hashes = [
+        hash_string(f"{kind}:{value}") >> 1 if value else 0
+        for target in targets
+        for features in target.features()
+        for kind, value in enumerate(features)
+    ]
+    return _tensor(hashes).view(-1, FEATURE_SLOTS)
+
+
+def _arcs(windows: Sequence[Window]) -> Iterator[tuple[int, int, int]]:
+    """Dependency arcs within each window, between the first pieces of their tokens."""
+    before = 0
+    for window in windows:
+        doc = window.passage.doc
+        if doc is None or not doc.has_annotation("DEP"):
+            raise InputError("A model with syntax = true needs a parser before it in the pipeline.")
+        first = {start: before + i for i, start in enumerate(window.offsets[:, 0].tolist())}
+        start, end = window.offsets[1:, 0].clip(0)[0], window.offsets.max()
+        for token in doc.char_span(int(start), int(end), alignment_mode="expand") or ():
+            if token.head != token and token.idx in first and token.head.idx in first:
+                yield first[token.head.idx], first[token.idx], token.dep % ARC_LABELS
+        before += len(window)
+
+
+def _tensor(values: list) -> Tensor:
+    return torch.tensor(values, dtype=torch.long, device=get_torch_default_device())

@@ -1,0 +1,55 @@
+"""Reading and batching training data."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..errors import InputError
+from ..formats.readers import read_labelled
+from ..formats.records import PLACE_KEY, Record
+from ..lexicon.script import fold
+from .gold import read_gold, word_of
+
+
+def make_example(nlp: Language, record: Record) -> Example:
+    reference = record.to_doc(nlp.vocab)
+    reference.user_data[PLACE_KEY] = record.place
+    return Example(nlp.make_doc(record.text), reference)
+
+
+@registry.readers("spacy_wsd_gcn.Corpus.v1")
+def make_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
+    """Read any labelled format. Unlike `spacy.Corpus`, it never splits a text or drops a label."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
+        return (make_example(nlp, record) for record in read_labelled(Path(path)) if record.text)
+
+    return read
+
+
+@registry.batchers("spacy_wsd_gcn.batch_by_word.v1")
+def make_word_batcher(size: int) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
+    """Batches of at least `size` examples that keep those of a word together."""
+
+    def batch_by_word(examples: Iterable[Example]) -> Iterator[list[Example]]:
+        by_word: dict[str, list[Example]] = {}
+        for number, example in enumerate(examples, start=1):
+            record = read_gold(example, number)
+            for start, end, label in record.spans[:1]:
+                by_word.setdefault(fold(word_of(label, record.text[start:end])), []).append(example)
+        batch: list[Example] = []
+        for group in random.sample(list(by_word.values()), len(by_word)):
+            batch += group
+            if len(batch) >= size:
+                yield batch
+                batch = []
+        if batch:
+            yield batch
+
+    return batch_by_word

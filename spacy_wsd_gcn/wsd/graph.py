@@ -1,0 +1,67 @@
+"""The feature graph: a sentence node, and the forms, tags and classes around its target."""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.nn import DenseGCNConv
+
+_MIN_COUNT = 2
+
+
+class FeatureGraph(nn.Module):
+    """Two graph convolutions over each target's own part of the training corpus's graph.
+
+    As in TextGCN, a feature is tied to the sentence by its IDF, and to another feature by their
+    positive PMI. Both are fixed by `fit`, so no target's result depends on another's.
+
+    Shapes: sentences (T, width); features (T, slots), as hashes, 0 for none; result (T, hidden).
+    """
+
+    known: Tensor
+    idf: Tensor
+    pairs: Tensor
+    pmi: Tensor
+
+    def __init__(self, width: int, hidden: int, slots: int) -> None:
+        super().__init__()
+        self.sentence = nn.Linear(width, hidden)
+        self.nodes = nn.Parameter(torch.zeros(1, hidden))
+        self.slots = nn.Parameter(torch.randn(slots, hidden) * 0.1)
+        self.convolutions = nn.ModuleList(DenseGCNConv(hidden, hidden) for _ in range(2))
+        # Sorted keys and their weights. Key 0 stands for whatever training did not see.
+        for keys, values in (("known", "idf"), ("pairs", "pmi")):
+            self.register_buffer(keys, torch.zeros(1, dtype=torch.long))
+            self.register_buffer(values, torch.zeros(1))
+
+    def fit(self, features: Tensor) -> None:
+        total = len(features)
+        hashes, counts = features[features != 0].unique(return_counts=True)
+        frequent = counts >= _MIN_COUNT
+        self.known = nn.functional.pad(hashes[frequent], (1, 0))
+        self.idf = nn.functional.pad((total / counts[frequent]).log().clamp(min=0), (1, 0))
+        self.nodes.data = self.nodes.new_empty(len(self.known), self.nodes.shape[1]).normal_(0, 0.1)
+        ids = _find(self.known, features)
+        pairs, counts = self._pair_keys(ids).unique(return_counts=True)
+        left, right = pairs // len(self.known), pairs % len(self.known)
+        pmi = (counts / total).log() + self.idf[left] + self.idf[right]
+        kept = (left > 0) & (right > 0) & (left != right) & (counts >= _MIN_COUNT) & (pmi > 0)
+        self.pairs = nn.functional.pad(pairs[kept], (1, 0))
+        self.pmi = nn.functional.pad(pmi[kept], (1, 0))
+
+    def _pair_keys(self, ids: Tensor) -> Tensor:
+        return ids[:, :, None] * len(self.known) + ids[:, None, :]
+
+    def forward(self, sentences: Tensor, features: Tensor) -> Tensor:
+        ids = _find(self.known, features)
+        adjacency = nn.functional.pad(self.pmi[_find(self.pairs, self._pair_keys(ids))], (1, 0) * 2)
+        adjacency[:, 0, 1:] = adjacency[:, 1:, 0] = self.idf[ids]
+        feature_nodes = nn.functional.embedding(ids, self.nodes) + self.slots
+        nodes = torch.cat([self.sentence(sentences)[:, None], feature_nodes], dim=1)
+        for convolution in self.convolutions:
+            nodes = nodes + convolution(nodes, adjacency).relu()
+        return nodes[:, 0]
+
+
+def _find(keys: Tensor, wanted: Tensor) -> Tensor:
+    """The index of each wanted key among the sorted keys, or 0."""
+    index = torch.searchsorted(keys, wanted).clamp(max=len(keys) - 1)
+    return index * (keys[index] == wanted)

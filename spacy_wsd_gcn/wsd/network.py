@@ -1,0 +1,172 @@
+"""Everything above the encoder, as a torch module."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, normalize
+
+from ..layers import weights
+from .context import ContextReader
+
+FEATURE_SLOTS = 12
+ARC_LABELS = 128
+POS_TAGS = 32
+SCALE = 30.0
+"""Turns a cosine into a logit."""
+_MANY_EXAMPLES = 4
+_GLOSS_RANK = 128
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    hidden: int
+    gru: bool
+    fusion: str | None
+    graph: bool
+    interpolation: float
+    syntax: bool
+    feature_input: bool
+    rejects: bool = False
+    """Whether training had counterexamples, and so taught it to leave a word untagged."""
+
+
+class Inputs(NamedTuple):
+    """W windows of N pieces in all, with T targets and E dependency arcs."""
+
+    lengths: Tensor  # (W)
+    windows: Tensor  # (T), each target's window
+    spans: Tensor  # (T, 2), its pieces within that window
+    features: Tensor  # (T, FEATURE_SLOTS)
+    gloss_pos: Tensor  # (T), the part of speech if the target heads a gloss, or else -1
+    arcs: Tensor  # (3, E): head piece, dependent piece, label
+
+
+class SenseNetwork(nn.Module):
+    """Gives each target a vector, and compares it with the vectors of its word's senses.
+
+    The mean of the target's own pieces carries most of the signal. Every other stage adds to it
+    through a projection that starts at zero, so an untrained network is a nearest-mean model.
+    """
+
+    def __init__(self, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.dropout = nn.Dropout(0.0)
+
+    def build(self, width: int) -> None:
+        settings, hidden = self.settings, self.settings.hidden
+        self.width = width
+        self.stages = nn.ModuleDict()
+        if settings.gru or settings.fusion:
+            reader = ContextReader(width, hidden, gru=settings.gru, fusion=settings.fusion)
+            self.stages.update({"context": reader, "context_out": _silent(hidden, width)})
+        # torch-geometric takes seconds to import, so only the stages that use it do.
+        if settings.graph:
+            from .graph import FeatureGraph
+
+            graph = FeatureGraph(width, hidden // 2, FEATURE_SLOTS)
+            self.stages.update({"graph": graph, "graph_out": _silent(hidden // 2, width)})
+        if settings.syntax:
+            from ..layers.gated_conv import GatedSyntaxConv
+
+            self.stages["syntax_in"] = nn.Linear(width, hidden)
+            self.stages["syntax"] = GatedSyntaxConv(hidden, ARC_LABELS, edge_dropout=0.2)
+            self.stages["syntax_out"] = _silent(hidden, width)
+        self.gloss = nn.Sequential(nn.Linear(2 * width, _GLOSS_RANK), _silent(_GLOSS_RANK, width))
+        self.gloss_pos = nn.Parameter(torch.zeros(POS_TAGS, width))
+        # By a sense's number of examples: the weight of its gloss, its length and its bias.
+        self.trust = nn.Parameter(torch.zeros(_MANY_EXAMPLES + 1, 3))
+        self.rejection = _silent(width, 1)
+        self.vectors = nn.Parameter(torch.zeros(0, width))
+        self.biases = nn.Parameter(torch.zeros(0))
+
+    def forward(self, pieces: Tensor, inputs: Inputs) -> Tensor:
+        """Unit vectors (T, views, width): the sentence's view, then the graph's if there is one."""
+        stages = self.stages
+        starts = (inputs.lengths.cumsum(0) - inputs.lengths)[inputs.windows]
+        spans = inputs.spans + starts[:, None]
+        vectors = _pool(pieces, spans)
+        glosses = (inputs.gloss_pos >= 0).nonzero()[:, 0]
+        if len(glosses):
+            whole = torch.stack([starts, starts + inputs.lengths[inputs.windows]], dim=1)[glosses]
+            both = torch.cat([vectors[glosses], _pool(pieces, whole)], dim=1)
+            shift = self.gloss(self.dropout(both)) + self.gloss_pos[inputs.gloss_pos[glosses]]
+            vectors = vectors.index_add(0, glosses, shift.to(vectors))
+        if "context" in stages:
+            context = stages["context"](pieces, inputs.lengths, inputs.windows, inputs.spans)
+            vectors = vectors + stages["context_out"](self.dropout(context))
+        if "syntax" in stages:
+            nodes = stages["syntax"](stages["syntax_in"](pieces), inputs.arcs[:2], inputs.arcs[2])
+            vectors = vectors + stages["syntax_out"](self.dropout(_pool(nodes, spans)))
+        views = [vectors]
+        if "graph" in stages:
+            updated = stages["graph"](self.dropout(vectors), inputs.features)
+            views.append(vectors + stages["graph_out"](self.dropout(updated)))
+        return normalize(self.dropout(torch.stack(views, dim=1).float()), dim=2)
+
+    def compose(self, sums: Tensor, counts: Tensor, glosses: Tensor) -> tuple[Tensor, Tensor]:
+        """Sense vectors (..., width) and biases (...) from what describes each sense.
+
+        sums: the sum of its examples' vectors. counts: their number. glosses: its gloss's
+        vector, or zeros.
+        """
+        weight, length, bias = self.trust[counts.clamp(max=_MANY_EXAMPLES)].unbind(-1)
+        vectors = normalize(sums + weight.exp()[..., None] * glosses, dim=-1)
+        return vectors * length.exp()[..., None], bias * SCALE
+
+    def score(self, views: Tensor, vectors: Tensor, biases: Tensor) -> Tensor:
+        """Log-probabilities (T, C + 1) of C candidates and, last, of no sense at all.
+
+        vectors: (T, C, width). biases: (T, C), with -inf for padding.
+        """
+        logits = SCALE * views @ vectors.transpose(1, 2) + biases[:, None]
+        senses = logits.log_softmax(dim=2)
+        if self.settings.rejects:
+            # Decided apart from the senses, so that it transfers to senses added later.
+            doubt = SCALE * self.rejection(views)
+            log_sigmoid = nn.functional.logsigmoid
+            scores = torch.cat([senses + log_sigmoid(-doubt), log_sigmoid(doubt)], dim=2)
+        else:
+            scores = nn.functional.pad(senses, (0, 1), value=-math.inf)
+        scores = scores.clamp(min=torch.finfo(scores.dtype).min)
+        if views.shape[1] == 1:
+            return scores[:, 0]
+        share = scores.new_tensor([1 - self.settings.interpolation, self.settings.interpolation])
+        return (scores + share.log()[:, None]).logsumexp(dim=1)
+
+    def score_rows(self, views: Tensor, rows: Tensor) -> Tensor:
+        """Score against stored senses. rows: (T, C), with -1 for padding."""
+        vectors = nn.functional.embedding(rows.clamp(min=0), self.vectors)
+        return self.score(views, vectors, self.biases[rows].masked_fill(rows < 0, -math.inf))
+
+    def to_bytes(self, *, half: bool = False) -> bytes:
+        state = self.state_dict()
+        if half:
+            state = {k: v.half() if v.is_floating_point() else v for k, v in state.items()}
+        return weights.dump(state, asdict(self.settings))
+
+    def from_bytes(self, data: bytes) -> None:
+        tensors, settings = weights.load(data)
+        self.settings = NetworkSettings(**settings)
+        self.build(tensors["vectors"].shape[1])
+        weights.assign(self, tensors)
+        self.train(self.training)
+
+
+def _silent(n_in: int, n_out: int) -> nn.Linear:
+    layer = nn.Linear(n_in, n_out)
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def _pool(rows: Tensor, spans: Tensor) -> Tensor:
+    """The mean of each (start, end) range of rows."""
+    sizes = spans[:, 1] - spans[:, 0]
+    offsets = sizes.cumsum(0) - sizes
+    index = torch.arange(int(sizes.sum()), device=rows.device)
+    index += (spans[:, 0] - offsets).repeat_interleave(sizes)
+    return embedding_bag(index, rows, offsets, mode="mean")

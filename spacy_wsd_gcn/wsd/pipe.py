@@ -1,0 +1,231 @@
+"""The `wsd_gcn` component."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, cast
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from thinc.api import Model, Optimizer
+
+from ..attributes import Tag, set_tags
+from ..errors import InputError, check_choice
+from ..formats.inventories import SenseSource, read_senses
+from ..lexicon.finder import Finder
+from ..lexicon.inventory import NO_SENSE, Inventory
+from ..lexicon.script import fold
+from ..lexicon.segment import Passage
+from . import gold, storage, training
+from .adversarial import Adversary
+from .model import SenseModel
+from .senses import SenseTable
+from .targets import Target
+
+_loading = threading.RLock()
+
+
+class SenseTagger(TrainablePipe):
+    """Finds the inventory's words in a Doc, and gives each its sense."""
+
+    model: SenseModel
+    hide_labels = True  # Reading `nlp.meta` must not load the built-in model.
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str = "wsd_gcn",
+        *,
+        pretrained: str | None,
+        inventory: SenseSource | None,
+        replace: bool,
+        words: Sequence[str] | None,
+        exclude: Sequence[str],
+        threshold: float,
+        segmenter: str,
+        learn: str | None,
+        scorer: Callable | None,
+    ) -> None:
+        check_choice("pretrained", pretrained, (*storage.BUILT_IN, None))
+        check_choice("segmenter", segmenter, ("jieba", "tokens"))
+        check_choice("learn", learn, ("all", "senses", "network", None))
+        if not isinstance(model, SenseModel):
+            raise InputError("The model of wsd_gcn must be spacy_wsd_gcn.SenseModel.v1.")
+        if pretrained and model.encoder.needs_doc:
+            raise InputError("The built-in models run their own encoder. Set pretrained = null.")
+        if not 0 <= threshold <= 1:
+            raise InputError(f"threshold is {threshold}. Use a probability from 0 to 1.")
+        self.nlp = nlp
+        self.vocab = nlp.vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg = {}
+        self.threshold = threshold
+        self.adversary: Adversary | None = None
+        self._pretrained = pretrained
+        self._source, self._replace = inventory, replace
+        self._only = None if words is None else set(map(fold, words))
+        self._excluded = set(map(fold, exclude))
+        self._use_tokens = segmenter == "tokens"
+        self._learn = learn or ("senses" if pretrained else "all")
+        self._table = SenseTable(model, self._read_text)
+        self._finder: Finder | None = None
+
+    @property
+    def table(self) -> SenseTable:
+        """The senses and their vectors.
+
+        The built-in model loads here, on first use: a saved pipeline calls the factory too, and
+        must not need it.
+        """
+        with _loading:
+            if self._finder is None:
+                if not self._pretrained:
+                    raise InputError(
+                        f"The component {self.name!r} has no weights. Call nlp.initialize(), "
+                        'or use the built-in model: pretrained = "default".'
+                    )
+                senses = read_senses(self._source) if self._source else []
+                storage.load(self._table, storage.read_built_in(self._pretrained), "The package")
+                if senses:
+                    self._table.add(senses, replace=self._replace)
+                self._index_words()
+        return self._table
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.table.inventory
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.inventory) if self._pretrained or self._finder else ()
+
+    def add_senses(self, senses: SenseSource, *, replace: bool = False) -> None:
+        """Add senses from records or a file, without training.
+
+        A known id gains the new examples. With `replace`, the given words lose their other senses.
+        """
+        self.table.add(read_senses(senses), replace=replace)
+        self._index_words()
+
+    def _index_words(self) -> None:
+        words = self._table.inventory.words.keys() - self._excluded
+        self._finder = Finder(words if self._only is None else words & self._only, self._table.usage)
+
+    def _read_doc(self, doc: Doc) -> Passage:
+        return Passage(doc.text, doc, use_tokens=self._use_tokens)
+
+    def _read_text(self, text: str) -> Passage:
+        """Read an example or a gloss as a text that reaches this component would be."""
+        model = self.model
+        if not (self._use_tokens or model.encoder.needs_doc or model.network.settings.syntax):
+            return Passage(text)
+        doc = self.nlp.make_doc(text)
+        for _, component in self.nlp.components:
+            if component is self:
+                break
+            doc = component(doc)
+        return self._read_doc(doc)
+
+    def rank(self, spans: Iterable[tuple[Doc, int, int]]) -> list[dict[str, float]]:
+        """Score the senses of each (Doc, start_char, end_char), best first; {} if unknown."""
+        table = self.table
+        passages: dict[Doc, Passage] = {}
+        targets = []
+        for doc, start, end in spans:
+            passage = passages.get(doc) or passages.setdefault(doc, self._read_doc(doc))
+            if not 0 <= start < end <= len(passage.text):
+                raise InputError(
+                    f"The characters from {start} to {end} are not inside a text of "
+                    f"{len(passage.text)}. Give character offsets, with the end exclusive."
+                )
+            form = fold(passage.text[start:end])
+            word = form if form in table.inventory.words else table.usage.forms.get(form, form)
+            targets.append(Target(passage, start, end, word))
+        known = [target for target in targets if target.word in table.inventory.words]
+        ranked = {target: scores for target, scores, _ in table.score(known)}
+        return [ranked.get(target, {}) for target in targets]
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Tag]]:
+        """The tags of each Doc, from left to right."""
+        table, find = self.table, cast(Finder, self._finder)
+        tags: dict[Passage, list[Tag]] = {self._read_doc(doc): [] for doc in docs}
+        targets = [Target(passage, *match) for passage in tags for match in find(passage)]
+        for target, scores, doubt in table.score(targets):
+            if doubt < 0.5 and max(scores.values()) >= self.threshold:
+                tags[target.passage].append(Tag(target.start, target.end, scores))
+        return [sorted(found, key=lambda tag: tag.start) for found in tags.values()]
+
+    def set_annotations(self, docs: Iterable[Doc], tags: Iterable[list[Tag]]) -> None:
+        for doc, found in zip(docs, tags, strict=True):
+            set_tags(doc, found)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples, "SenseTagger.update")
+        docs = [example.predicted for example in examples]
+        if targets := list(gold.gold_targets(examples, self.inventory, self._read_doc)):
+            losses[self.name] += training.step(
+                self.table, targets, docs, learn=self._learn, drop=drop, adversary=self.adversary
+            )
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Check the gold labels and, unless a built-in model is in use, start from new weights."""
+        validate_get_examples(get_examples, "SenseTagger.initialize")
+        examples = list(get_examples())
+        if self._pretrained:
+            table = self.table
+            targets = list(gold.gold_targets(examples, table.inventory, self._read_doc))
+        else:
+            records = [gold.read_gold(example, i) for i, example in enumerate(examples, start=1)]
+            senses = read_senses(self._source) if self._source else gold.collect_senses(records)
+            if not senses:
+                raise InputError(
+                    f"No training example has a gold sense ({records[0].place} is the first). Put "
+                    'them in doc.spans["senses"] or doc._.senses, or convert with spacy-wsd convert.'
+                )
+            targets = list(gold.gold_targets(examples, Inventory(senses), self._read_doc))
+            table = self._table = SenseTable(self.model, self._read_text)
+            training.start(table, senses, targets, learn=self._learn)
+        for target in targets:
+            if target.label != NO_SENSE:
+                table.usage.observe(target.passage, target.start, target.end, target.word)
+        self._index_words()
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(examples, rank=self.rank, **kwargs) if self.scorer else {}
+
+    def _load(self, files: Mapping[str, bytes], source: str) -> Self:
+        storage.load(self._table, files, source)
+        self._index_words()
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(storage.dump(self.table))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        return self._load(srsly.msgpack_loads(bytes_data), "The serialized component")
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        storage.write_folder(Path(path), storage.dump(self.table))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self._load(storage.read_folder(Path(path)), str(path))

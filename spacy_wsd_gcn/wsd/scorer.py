@@ -1,0 +1,88 @@
+"""Scoring by character offset, whatever the tokens are."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..lexicon.inventory import NO_SENSE
+from .gold import read_gold, word_of
+
+Rank = Callable[[list[tuple[Doc, int, int]]], list[dict[str, float]]]
+
+
+class Outcome(NamedTuple):
+    word: str
+    gold: str
+    predicted: str
+    """The best sense at the gold offsets; "" for a word that the model does not know."""
+    found: bool
+    """Whether the component tagged those offsets by itself."""
+
+
+def collect_outcomes(examples: Iterable[Example], rank: Rank | None = None) -> list[Outcome]:
+    """An outcome for each gold sense. `rank` scores the targets that were left untagged."""
+    outcomes, missed = [], {}
+    for number, example in enumerate(examples, start=1):
+        record = read_gold(example, number)
+        tagged = {(s["start"], s["end"]): s["label"] for s in example.predicted._.senses}
+        for start, end, label in record.spans:
+            if label != NO_SENSE:
+                predicted = tagged.get((start, end), "")
+                if not predicted:
+                    missed[len(outcomes)] = (example.predicted, start, end)
+                word = word_of(label, record.text[start:end])
+                outcomes.append(Outcome(word, label, predicted, bool(predicted)))
+    if rank is not None:
+        for i, scores in zip(missed, rank(list(missed.values())), strict=True):
+            outcomes[i] = outcomes[i]._replace(predicted=next(iter(scores), ""))
+    return outcomes
+
+
+def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Macro scores are means over words; a word's P, R and F are means over its senses."""
+    by_word: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        by_word.setdefault(outcome.word, []).append(outcome)
+    per_word = {word: _score_word(group) for word, group in by_word.items()}
+    macro = {
+        f"wsd_macro_{name}": _mean([scores[name] for scores in per_word.values()])
+        for name in ("acc", "p", "r", "f")
+    }
+    return {
+        "wsd_micro_acc": _mean([o.predicted == o.gold for o in outcomes]),
+        **macro,
+        "wsd_found": _mean([o.found for o in outcomes]),
+        "wsd_found_acc": _mean([o.predicted == o.gold for o in outcomes if o.found]),
+        "wsd_per_word": per_word,
+    }
+
+
+def _score_word(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    gold = Counter(o.gold for o in outcomes)
+    predicted = Counter(o.predicted for o in outcomes if o.predicted)
+    right = Counter(o.gold for o in outcomes if o.predicted == o.gold)
+    senses = gold.keys() | predicted.keys()
+    return {
+        "acc": right.total() / len(outcomes),
+        "p": fmean(right[s] / max(predicted[s], 1) for s in senses),
+        "r": fmean(right[s] / max(gold[s], 1) for s in senses),
+        "f": fmean(2 * right[s] / (gold[s] + predicted[s]) for s in senses),
+    }
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
+
+
+def score_senses(examples: Iterable[Example], *, rank: Rank | None = None, **_: Any) -> dict:
+    return summarize(collect_outcomes(examples, rank))
+
+
+@registry.scorers("spacy_wsd_gcn.sense_scorer.v1")
+def make_sense_scorer() -> Callable:
+    return score_senses
