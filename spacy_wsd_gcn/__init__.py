@@ -1,1 +1,20 @@
 """Chinese word sense disambiguation for spaCy."""
+
+from importlib import import_module
+from typing import Any
+
+# spaCy imports this package for every pipeline, so public names load on first use.
+_MODULES = {
+    "InputError": "errors",
+    "Sense": "lexicon.inventory",
+    "index_terms": "search",
+    "query_terms": "search",
+    "render": "display",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypedDict
 from spacy.tokens import Doc, Token
 
 SPANS_KEY = "senses"
+GLOSSES_KEY = "spacy_wsd_gcn.glosses"
 _SENSES_KEY = ("._.", "senses", None, None)
 
 
@@ -22,6 +23,10 @@ class Tag(NamedTuple):
     start: int
     end: int
     scores: dict[str, float]
+
+    def best(self) -> SenseSpan:
+        label, score = next(iter(self.scores.items()))
+        return SenseSpan(start=self.start, end=self.end, label=label, score=score)
 
 
 def register_extensions() -> None:
@@ -47,10 +52,11 @@ def set_tags(doc: Doc, tags: Iterable[Tag]) -> None:
             token._.sense, token._.sense_scores = "", {}
     senses, spans = [], []
     claimed: dict[int, int] = {}
-    for start, end, scores in tags:
-        label, score = next(iter(scores.items()))
+    for tag in tags:
+        start, end, scores = tag
+        senses.append(tag.best())
+        label = senses[-1]["label"]
         span = doc.char_span(start, end, label=label, alignment_mode="expand")
-        senses.append(SenseSpan(start=start, end=end, label=label, score=score))
         spans.append(span)
         for token in span:
             if end - start > claimed.get(token.i, 0):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -12,44 +11,14 @@ import transformers
 import xxhash
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
 from ..errors import InputError
 from ..layers import weights
+from .attention import ATTENTION
 
 # Architectures that are an embedding followed by identical layers, with absolute positions.
 _MODEL_TYPES = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
-_ATTENTION = "spacy_wsd_gcn_packed"
 _loaded: WeakValueDictionary[object, "Backbone"] = WeakValueDictionary()
-
-
-def _packed_attention(
-    module: nn.Module,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    mask: None,
-    *,
-    lengths: Sequence[int],
-    scaling: float,
-    **kwargs: Any,
-) -> tuple[Tensor, None]:
-    """Attend within each window. Inputs are (1, heads, pieces, width).
-
-    Unlike masked padding, this does the same arithmetic for a window in any batch.
-    """
-    runs = [(length, len(list(run))) for length, run in groupby(lengths)]
-    sizes = [length * count for length, count in runs]
-    parts = (tensor[0].transpose(0, 1).split(sizes) for tensor in (query, key, value))
-    outputs = []
-    for (length, count), *inputs in zip(runs, *parts, strict=True):
-        q, k, v = (part.unflatten(0, (count, length)).transpose(1, 2) for part in inputs)
-        attended = scaled_dot_product_attention(q, k, v, scale=scaling)
-        outputs.append(attended.transpose(1, 2).flatten(0, 1))
-    return torch.cat(outputs)[None], None
-
-
-transformers.AttentionInterface.register(_ATTENTION, _packed_attention)
 
 
 class Backbone:
@@ -93,7 +62,7 @@ class Backbone:
         config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
         with _quiet():
             model = transformers.AutoModel.from_pretrained(
-                name, config=config, attn_implementation=_ATTENTION, dtype=torch.float32, **options
+                name, config=config, attn_implementation=ATTENTION, dtype=torch.float32, **options
             )
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
         specials = (tokenizer.cls_token_id, tokenizer.sep_token_id)
@@ -116,7 +85,7 @@ class Backbone:
             config = transformers.AutoConfig.for_model(**settings["config"])
             with _quiet():
                 model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
-                    None, config=config, state_dict=tensors, attn_implementation=_ATTENTION
+                    None, config=config, state_dict=tensors, attn_implementation=ATTENTION
                 )
             tokenizer = Tokenizer.from_str(settings["tokenizer"])
             backbone = _loaded[key] = cls(model, tokenizer, settings["specials"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
+from torch import Tensor
 
 from ..lexicon.segment import Passage
 from .windows import Window
@@ -15,6 +16,8 @@ class Reading(NamedTuple):
     windows: Sequence[Window]
     training_docs: Sequence[Doc] = ()
     """Every Doc of the training batch, with or without a window. Empty when tagging."""
+    needed: Tensor | None = None
+    """The rows of the output that will be read, if they are not all."""
 
 
 class Encoder(Model[Reading, Floats2d]):

@@ -87,7 +87,8 @@ def _init(model: EmbeddedEncoder, X: Any = None, Y: Any = None) -> None:
 def _forward(model: EmbeddedEncoder, reading: Reading, is_train: bool) -> tuple[Floats2d, Callable]:
     with running(model.network, is_train):
         pieces = [torch.from_numpy(window.pieces) for window in reading.windows]
-        vectors = model.network(pieces, keep=bool(reading.training_docs)).float()
+        keep = bool(reading.training_docs)
+        vectors = model.network(pieces, keep=keep, needed=reading.needed).float()
 
     def backprop(d_vectors: Floats2d) -> None:
         if vectors.requires_grad:

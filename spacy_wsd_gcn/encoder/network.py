@@ -19,7 +19,9 @@ from .cache import ActivationCache
 from .linear import AdaptedLinear
 
 # A fixed text, so that 8-bit scales never depend on what is being tagged.
-_CALIBRATION_TEXT = "今天上午，市政府介绍了2024年的经济情况。这个app真好用！你在哪里买的？Hello, world."
+_CALIBRATION_TEXT = (
+    "今天上午，市政府介绍了2024年的经济情况。这个app真好用！你在哪里买的？Hello, world."
+)
 _calibration_lock = threading.Lock()
 
 
@@ -86,8 +88,13 @@ class EncoderNetwork(nn.Module):
             scope = self.backbone.layer_digests[self.n_frozen] + bytes([self.quantize])
             self._cache = ActivationCache(self.cache_path, scope)
 
-    def forward(self, windows: Sequence[Tensor], *, keep: bool = False) -> Tensor:
-        """Wordpiece ids of each window -> (pieces, width). `keep` caches the frozen layers."""
+    def forward(
+        self, windows: Sequence[Tensor], *, keep: bool = False, needed: Tensor | None = None
+    ) -> Tensor:
+        """Wordpiece ids of each window -> (pieces, width). `keep` caches the frozen layers.
+
+        Given the `needed` rows, the top layer may skip the others and leave them zero.
+        """
         with torch.no_grad():
             if self.quantize and self.backbone.model.device.type == "cpu":
                 self._calibrate()
@@ -98,12 +105,17 @@ class EncoderNetwork(nn.Module):
                 hidden = self._run_frozen_cached(windows, self._cache)
             else:
                 hidden = self._run_frozen(windows)
-        return self._run(self.layers[self.n_frozen :], hidden, windows)
+        tuned = list(self.layers)[self.n_frozen :]
+        if needed is None or not tuned:
+            return self._run(tuned, hidden, windows)
+        hidden = self._run(tuned[:-1], hidden, windows)
+        top = self._run(tuned[-1:], hidden[needed], windows, subset=(needed, hidden))
+        return top.new_zeros(hidden.shape).index_copy(0, needed, top)
 
-    def _run(self, layers: Any, hidden: Tensor, windows: Sequence[Tensor]) -> Tensor:
+    def _run(self, layers: Any, hidden: Tensor, windows: Sequence[Tensor], **extra: Any) -> Tensor:
         lengths = [len(window) for window in windows]
         for layer in layers:
-            hidden = layer(hidden[None], lengths=lengths)[0]
+            hidden = layer(hidden[None], lengths=lengths, **extra)[0]
         return hidden
 
     def _run_frozen(self, windows: Sequence[Tensor]) -> Tensor:
@@ -142,7 +154,7 @@ class EncoderNetwork(nn.Module):
         """Restore saved adapters, over saved weights or else over the named pretrained ones."""
         tensors, settings = weights.load(adapters)
         self.settings = EncoderSettings(**settings)
-        self.build(Backbone.from_bytes(backbone) if backbone else None)
+        self.build(None if backbone is None else Backbone.from_bytes(backbone))
         for name, parameter in self.named_parameters():
             if parameter.requires_grad:
                 parameter.data.copy_(tensors[name])

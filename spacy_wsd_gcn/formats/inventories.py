@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..lexicon.inventory import Sense, locate
 from ..lexicon.script import fold
 from . import tables
-from .files import is_encodable, parse_object, read_text
+from .files import is_encodable, json_line, parse_object, read_text
 
 SenseSource = str | PathLike[str] | Iterable[Mapping[str, Any] | Sense]
 
@@ -47,6 +47,10 @@ def read_senses(source: SenseSource) -> list[Sense]:
     if not senses and isinstance(source, str | PathLike):
         raise InputError(f"{source}: there are no senses in it.")
     return senses
+
+
+def dump_senses(senses: Iterable[Sense]) -> bytes:
+    return b"".join(json_line(sense.to_dict()) for sense in senses)
 
 
 def _rows(source: SenseSource) -> Iterator[tuple[str, Any]]:

@@ -1,15 +1,17 @@
 """Annotated text: a record, its JSON form and its Doc form."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..attributes import SPANS_KEY, register_extensions
 from ..errors import InputError
 from ..lexicon.inventory import NO_SENSE
-from .files import is_encodable
+from .files import is_encodable, json_line, write_whole
 
 PLACE_KEY = "spacy_wsd_gcn.place"
 
@@ -90,3 +92,14 @@ class Record:
         doc.spans[SPANS_KEY] = [doc.char_span(*span) for span in self.spans]
         doc._.senses = [span._asdict() for span in self.spans]
         return doc
+
+
+def write_records(path: Path, records: Iterable[Record]) -> None:
+    """Write a DocBin if the name ends in .spacy, or else JSON Lines."""
+    with write_whole(path) as file:
+        if path.suffix == ".spacy":
+            vocab = Vocab()
+            docs = (record.to_doc(vocab) for record in records)
+            file.write(DocBin(docs=docs, store_user_data=True).to_bytes())
+        else:
+            file.writelines(json_line(record.to_json()) for record in records)

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from itertools import zip_longest
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import islice, zip_longest
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -32,23 +32,22 @@ def read_table(
     field with several columns ("example 1", "example 2") are joined by line breaks.
     """
     names = {alias: name for name, aliases in columns.items() for alias in (name, *aliases)}
+
+    def is_header(row: list[str]) -> bool:
+        return set(required) <= {names.get(_heading(cell)) for cell in row}
+
     found = False
-    for source, rows in _read_sheets(path):
-        header: list[str | None] = []
-        for number, row in enumerate(rows, start=1):
-            place = f"{source}, row {number}"
-            headings = [] if header else [names.get(_heading(cell)) for cell in row]
-            if set(required) <= set(headings):
-                header, title_row, found = headings, row, True
+    for source, rows in _read_sheets(path, is_header):
+        numbered = ((f"{source}, row {number}", row) for number, row in enumerate(rows, start=1))
+        for place, headings in islice(numbered, _HEADER_WITHIN):
+            if is_header(headings):
+                found, header = True, [names.get(_heading(cell)) for cell in headings]
                 _check_header(place, header, repeatable)
-            elif header and row != title_row and any(cell.strip() for cell in row):
-                yield place, _fields(place, header, row)
-            elif not header and number > _HEADER_WITHIN:
-                break
-        if found and path.suffix.lower() != ".xlsx":
-            return
+                for place, row in numbered:
+                    if row != headings and any(cell.strip() for cell in row):
+                        yield place, _fields(place, header, row)
     if not found:
-        wanted = ", ".join(f"{name} ({' or '.join(columns[name])})" for name in required)
+        wanted = ", ".join(f"{name} (or {', '.join(columns[name])})" for name in required)
         raise InputError(f"{path}: found no header row. It needs the columns {wanted}.")
 
 
@@ -75,26 +74,36 @@ def _fields(place: str, header: list[str | None], row: list[str]) -> dict[str, s
     return fields
 
 
-def _read_sheets(path: Path) -> Iterator[tuple[str, Rows]]:
-    """Each sheet of a workbook, or a text file's rows under each possible separator."""
+def _read_sheets(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[tuple[str, Rows]]:
+    """Each sheet of a workbook, or the rows of a text file."""
     if path.suffix.lower() == ".xlsx":
         yield from _read_workbook(path)
         return
     text = read_text(path)
-    for separator in "\t,;":
-        yield str(path), _split(path, text, separator)
+    yield str(path), _split(path, text, _find_separator(text, is_header))
+
+
+def _find_separator(text: str, is_header: Callable[[list[str]], bool]) -> str:
+    """The separator that splits one of the first lines into the widest header."""
+    lines = [line[:1000] for line in text.splitlines()[:_HEADER_WITHIN]]
+    splits = [(sep, next(csv.reader([line], delimiter=sep))) for sep in "\t,;" for line in lines]
+    headers = [(sep, row) for sep, row in splits if is_header(row)]
+    return max(headers, key=lambda header: len(header[1]), default=(",",))[0]
 
 
 def _split(path: Path, text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 0
     try:
         for row in reader:
-            # An unclosed quote swallows the rows after it.
-            if any("\n" in cell and cell.count(separator) > 2 * cell.count("\n") for cell in row):
-                raise csv.Error("a quote is never closed")
+            line = reader.line_num
             yield row
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}.") from None
+        raise InputError(
+            f"{path}, line {line + 1}: a quote is never closed, or does not end its cell ({error}). "
+            'Put quotes around the whole cell, and double those inside it: "".'
+        ) from None
 
 
 def _read_workbook(path: Path) -> Iterator[tuple[str, Rows]]:

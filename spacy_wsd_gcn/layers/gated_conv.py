@@ -3,7 +3,6 @@ from torch import Tensor, nn
 from torch_geometric.nn import MessagePassing
 
 
-
 class GatedSyntaxConv(MessagePassing):
     """The syntactic graph convolution of Marcheggiani and Titov (2017).
 

@@ -10,7 +10,9 @@ import rjieba
 from .script import HAN, lowercase
 from .segment import Passage, Word
 
-_OPAQUE_TAGS = {"i", "nr", "nrt", "nrfg"}  # Idioms and people's names.
+# Jieba's dictionary lists many free phrases. Those that are this rare are seldom words.
+_RARE = 20
+_NAME_TAGS = ("nr", "nrt", "nrfg", "ns", "nt", "nz")
 
 
 @dataclass
@@ -67,7 +69,7 @@ class Finder:
                 word = self._words.get(outer.text[start:end])
                 if word and (
                     _bracket(outer.text, start, end) in self._compounds
-                    or (outer.tag not in _OPAQUE_TAGS and _is_transparent(outer.text, start, end))
+                    or _is_transparent(outer.text, start, end)
                 ):
                     yield outer.start + start, outer.start + end, word
                     covered = end
@@ -83,18 +85,17 @@ def _is_transparent(compound: str, start: int, end: int) -> bool:
     """Whether a compound is built from `compound[start:end]` and other whole words."""
     before, part, after = compound[:start], compound[start:end], compound[end:]
     if len(part) == 1:
-        # A verb and its object: 打 + 篮球, but not 面 + 包车, which starts with the word 面包.
-        return (
-            not before
-            and len(after) > 1
-            and _tag(part).startswith("v")
-            and _tag(after).startswith("n")
-            and not rjieba.has_word(compound[:2])
-        )
+        if (before and after) or not _tag(part).startswith("v") or _tag(compound) in _NAME_TAGS:
+            return False
+        if len(compound) == 2:
+            return rjieba.suggest_freq(compound) <= _RARE
+        # A verb and its object: 打 + 篮球, but not 开 + 发票, which starts with the word 开发.
+        return not before and _tag(after).startswith("n") and not rjieba.has_word(compound[:2])
     if len(compound) == len(part) + 1:
         # One affix: 苹果 + 汁 and 老 + 中医, but not 地 + 下水, which starts with the word 地下.
         return not before or not rjieba.has_word(compound[:2])
-    return all(len(side) > 1 and rjieba.has_word(side) for side in (before, after) if side)
+    rest = rjieba.cut(before, hmm=False) + rjieba.cut(after, hmm=False)
+    return all(len(word) > 1 for word in rest)
 
 
 def _tag(word: str) -> str:

@@ -1,20 +1,20 @@
 """From targets to the network's input tensors."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import torch
-from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.strings import hash_string
 from spacy.training.batchers import minibatch_by_words
 from thinc.util import get_torch_default_device
 from torch import Tensor
 
-from ..encoder.base import Encoder
+from ..encoder.base import Encoder, Reading
 from ..encoder.windows import Window, most_central
 from ..errors import InputError
 from ..lexicon.segment import Passage
-from .network import ARC_LABELS, FEATURE_SLOTS, POS_TAGS, Inputs, NetworkSettings
+from .network import ARC_LABELS, FEATURE_SLOTS, Inputs, NetworkSettings
 from .targets import Target
 
 
@@ -28,7 +28,7 @@ class Placed(NamedTuple):
 
 def place(targets: Sequence[Target], encoder: Encoder, settings: NetworkSettings) -> list[Placed]:
     """Give each target its window, in order. Text with no target gets none."""
-    read = [t.as_features() if settings.feature_input and not t.defines else t for t in targets]
+    read = [t.as_features() if settings.feature_input and not t.is_gloss else t for t in targets]
     by_passage: dict[Passage, list[int]] = {}
     for i, target in enumerate(read):
         by_passage.setdefault(target.passage, []).append(i)
@@ -49,7 +49,7 @@ def split(placed: Sequence[Placed], max_pieces: int) -> Iterator[list[Placed]]:
         yield [item for window in windows for item in by_window[window]]
 
 
-def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[list[Window], Inputs]:
+def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[Reading, Inputs]:
     windows = sorted(dict.fromkeys(item.window for item in placed), key=len)
     index = {window: i for i, window in enumerate(windows)}
     targets = [item.target for item in placed]
@@ -58,12 +58,18 @@ def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[list[W
         windows=_tensor([index[item.window] for item in placed]),
         spans=_tensor([(item.pieces.start, item.pieces.stop) for item in placed]),
         features=hash_features(targets if settings.graph else []),
-        gloss_pos=_tensor(
-            [POS_IDS.get(t.defines.pos, 0) % POS_TAGS if t.defines else -1 for t in targets]
-        ),
+        glosses=_tensor([i for i, target in enumerate(targets) if target.is_gloss]),
         arcs=_tensor(list(_arcs(windows)) if settings.syntax else []).view(-1, 3).T,
     )
-    return windows, inputs
+    if settings.gru or settings.fusion or settings.syntax:
+        return Reading(windows), inputs
+    starts = [0, *accumulate(map(len, windows))]
+    needed = {
+        starts[index[window]] + piece
+        for target, window, pieces in placed
+        for piece in (range(len(window)) if target.is_gloss else pieces)
+    }
+    return Reading(windows, needed=_tensor(sorted(needed))), inputs
 
 
 def hash_features(targets: Sequence[Target]) -> Tensor:

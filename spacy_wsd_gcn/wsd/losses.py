@@ -54,7 +54,9 @@ def episode_loss(
     others = examples & ~one_hot(torch.arange(len(uses), device=rows.device)).bool()[:, None]
     order = torch.rand(others.shape, device=rows.device).masked_fill(~others, 2).argsort().argsort()
     few = others & (order < torch.randint(5, (*rows.shape, 1), device=rows.device))
-    some_glosses = own_gloss & ((torch.rand_like(rows, dtype=torch.float) < 0.7) | ~few.any(2))[..., None]
+    some_glosses = (
+        own_gloss & ((torch.rand_like(rows, dtype=torch.float) < 0.7) | ~few.any(2))[..., None]
+    )
     support = torch.stack([others, torch.zeros_like(others), few]).float()
     defined = torch.stack([own_gloss, own_gloss, some_glosses]).float()
     counts = support.sum(3).long()

@@ -11,7 +11,7 @@ from thinc.types import Floats3d
 from thinc.util import get_torch_default_device
 from torch import Tensor
 
-from ..encoder.base import Encoder, Reading
+from ..encoder.base import Encoder
 from ..errors import InputError, check_choice
 from ..layers.shim import TorchShim, running
 from . import batch
@@ -34,6 +34,7 @@ def build_sense_model(
     interpolation: float = 0.5,
     syntax: bool = False,
     feature_input: bool = False,
+    rate_scale: float = 1.0,
 ) -> "SenseModel":
     """Encoder, Bi-GRU, cross-attention, feature graph and interpolation, each optional."""
     check_choice("fusion", fusion, (*FUSIONS, None))
@@ -44,7 +45,7 @@ def build_sense_model(
     if not 0 <= interpolation <= 1:
         raise InputError(f"interpolation is {interpolation}. Use a share from 0 to 1.")
     settings = NetworkSettings(hidden, gru, fusion, graph, interpolation, syntax, feature_input)
-    shim = TorchShim(SenseNetwork(settings))
+    shim = TorchShim(SenseNetwork(settings), rate_scale=rate_scale)
     return SenseModel("sense_model", _forward, init=_init, layers=[encoder], shims=[shim])
 
 
@@ -81,8 +82,10 @@ class SenseModel(Model[Sequence[batch.Placed], Floats3d]):
 
         The encoder runs once each way. Only the network above it runs again for the adversary.
         """
-        windows, inputs = batch.collate(self.place(targets), self.network.settings)
-        output, backprop = self.encoder(Reading(windows, docs), is_train=train_encoder)
+        reading, inputs = batch.collate(self.place(targets), self.network.settings)
+        output, backprop = self.encoder(
+            reading._replace(training_docs=docs), is_train=train_encoder
+        )
         pieces = xp2torch(output, requires_grad=True, device=inputs.lengths.device)
 
         def run(perturbed: Tensor) -> Tensor:
@@ -107,8 +110,8 @@ def _init(model: SenseModel, X: Any = None, Y: Any = None) -> None:
 def _forward(
     model: SenseModel, placed: Sequence[batch.Placed], is_train: bool
 ) -> tuple[Any, Callable]:
-    windows, inputs = batch.collate(placed, model.network.settings)
-    output, backprop_encoder = model.encoder(Reading(windows), is_train)
+    reading, inputs = batch.collate(placed, model.network.settings)
+    output, backprop_encoder = model.encoder(reading, is_train)
     pieces = xp2torch(output, requires_grad=is_train, device=inputs.lengths.device)
     if pieces.shape[1] != model.network.width:
         raise InputError("These vectors are not from the encoder that the model was trained on.")

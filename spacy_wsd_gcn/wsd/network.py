@@ -13,7 +13,6 @@ from .context import ContextReader
 
 FEATURE_SLOTS = 12
 ARC_LABELS = 128
-POS_TAGS = 32
 SCALE = 30.0
 """Turns a cosine into a logit."""
 _MANY_EXAMPLES = 4
@@ -40,7 +39,7 @@ class Inputs(NamedTuple):
     windows: Tensor  # (T), each target's window
     spans: Tensor  # (T, 2), its pieces within that window
     features: Tensor  # (T, FEATURE_SLOTS)
-    gloss_pos: Tensor  # (T), the part of speech if the target heads a gloss, or else -1
+    glosses: Tensor  # (G), the targets that head a gloss
     arcs: Tensor  # (3, E): head piece, dependent piece, label
 
 
@@ -76,7 +75,6 @@ class SenseNetwork(nn.Module):
             self.stages["syntax"] = GatedSyntaxConv(hidden, ARC_LABELS, edge_dropout=0.2)
             self.stages["syntax_out"] = _silent(hidden, width)
         self.gloss = nn.Sequential(nn.Linear(2 * width, _GLOSS_RANK), _silent(_GLOSS_RANK, width))
-        self.gloss_pos = nn.Parameter(torch.zeros(POS_TAGS, width))
         # By a sense's number of examples: the weight of its gloss, its length and its bias.
         self.trust = nn.Parameter(torch.zeros(_MANY_EXAMPLES + 1, 3))
         self.rejection = _silent(width, 1)
@@ -89,12 +87,10 @@ class SenseNetwork(nn.Module):
         starts = (inputs.lengths.cumsum(0) - inputs.lengths)[inputs.windows]
         spans = inputs.spans + starts[:, None]
         vectors = _pool(pieces, spans)
-        glosses = (inputs.gloss_pos >= 0).nonzero()[:, 0]
-        if len(glosses):
+        if len(glosses := inputs.glosses):
             whole = torch.stack([starts, starts + inputs.lengths[inputs.windows]], dim=1)[glosses]
             both = torch.cat([vectors[glosses], _pool(pieces, whole)], dim=1)
-            shift = self.gloss(self.dropout(both)) + self.gloss_pos[inputs.gloss_pos[glosses]]
-            vectors = vectors.index_add(0, glosses, shift.to(vectors))
+            vectors = vectors.index_add(0, glosses, self.gloss(self.dropout(both)).to(vectors))
         if "context" in stages:
             context = stages["context"](pieces, inputs.lengths, inputs.windows, inputs.spans)
             vectors = vectors + stages["context_out"](self.dropout(context))
@@ -142,11 +138,8 @@ class SenseNetwork(nn.Module):
         vectors = nn.functional.embedding(rows.clamp(min=0), self.vectors)
         return self.score(views, vectors, self.biases[rows].masked_fill(rows < 0, -math.inf))
 
-    def to_bytes(self, *, half: bool = False) -> bytes:
-        state = self.state_dict()
-        if half:
-            state = {k: v.half() if v.is_floating_point() else v for k, v in state.items()}
-        return weights.dump(state, asdict(self.settings))
+    def to_bytes(self) -> bytes:
+        return weights.dump(self.state_dict(), asdict(self.settings))
 
     def from_bytes(self, data: bytes) -> None:
         tensors, settings = weights.load(data)

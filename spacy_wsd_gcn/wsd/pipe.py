@@ -12,13 +12,14 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Model, Optimizer
 
-from ..attributes import Tag, set_tags
+from ..attributes import GLOSSES_KEY, Tag, set_tags
 from ..errors import InputError, check_choice
 from ..formats.inventories import SenseSource, read_senses
 from ..lexicon.finder import Finder
 from ..lexicon.inventory import NO_SENSE, Inventory
 from ..lexicon.script import fold
 from ..lexicon.segment import Passage
+from ..loading import BUILT_IN
 from . import gold, storage, training
 from .adversarial import Adversary
 from .model import SenseModel
@@ -50,7 +51,7 @@ class SenseTagger(TrainablePipe):
         learn: str | None,
         scorer: Callable | None,
     ) -> None:
-        check_choice("pretrained", pretrained, (*storage.BUILT_IN, None))
+        check_choice("pretrained", pretrained, (*BUILT_IN, None))
         check_choice("segmenter", segmenter, ("jieba", "tokens"))
         check_choice("learn", learn, ("all", "senses", "network", None))
         if not isinstance(model, SenseModel):
@@ -110,12 +111,16 @@ class SenseTagger(TrainablePipe):
 
         A known id gains the new examples. With `replace`, the given words lose their other senses.
         """
-        self.table.add(read_senses(senses), replace=replace)
-        self._index_words()
+        checked, table = read_senses(senses), self.table
+        if checked:
+            table.add(checked, replace=replace)
+            self._index_words()
 
     def _index_words(self) -> None:
         words = self._table.inventory.words.keys() - self._excluded
-        self._finder = Finder(words if self._only is None else words & self._only, self._table.usage)
+        self._finder = Finder(
+            words if self._only is None else words & self._only, self._table.usage
+        )
 
     def _read_doc(self, doc: Doc) -> Passage:
         return Passage(doc.text, doc, use_tokens=self._use_tokens)
@@ -164,6 +169,9 @@ class SenseTagger(TrainablePipe):
     def set_annotations(self, docs: Iterable[Doc], tags: Iterable[list[Tag]]) -> None:
         for doc, found in zip(docs, tags, strict=True):
             set_tags(doc, found)
+            # Glosses go with the Doc, so that it can be shown without its pipeline.
+            labels = (next(iter(tag.scores)) for tag in found)
+            doc.user_data[GLOSSES_KEY] = {id_: self._table.inventory[id_].gloss for id_ in labels}
 
     def update(
         self,

@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     gold: str
     predicted: str
     """The best sense at the gold offsets; "" for a word that the model does not know."""
+    score: float
     found: bool
     """Whether the component tagged those offsets by itself."""
 
@@ -29,17 +30,19 @@ def collect_outcomes(examples: Iterable[Example], rank: Rank | None = None) -> l
     outcomes, missed = [], {}
     for number, example in enumerate(examples, start=1):
         record = read_gold(example, number)
-        tagged = {(s["start"], s["end"]): s["label"] for s in example.predicted._.senses}
+        tagged = {(s["start"], s["end"]): s for s in example.predicted._.senses}
         for start, end, label in record.spans:
             if label != NO_SENSE:
-                predicted = tagged.get((start, end), "")
-                if not predicted:
-                    missed[len(outcomes)] = (example.predicted, start, end)
                 word = word_of(label, record.text[start:end])
-                outcomes.append(Outcome(word, label, predicted, bool(predicted)))
+                if sense := tagged.get((start, end)):
+                    outcomes.append(Outcome(word, label, sense["label"], sense["score"], True))
+                else:
+                    missed[len(outcomes)] = (example.predicted, start, end)
+                    outcomes.append(Outcome(word, label, "", 0.0, False))
     if rank is not None:
         for i, scores in zip(missed, rank(list(missed.values())), strict=True):
-            outcomes[i] = outcomes[i]._replace(predicted=next(iter(scores), ""))
+            predicted, score = next(iter(scores.items()), ("", 0.0))
+            outcomes[i] = outcomes[i]._replace(predicted=predicted, score=score)
     return outcomes
 
 

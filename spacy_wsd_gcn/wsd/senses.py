@@ -44,7 +44,7 @@ class SenseTable:
         biases = torch.nn.functional.pad(network.biases.data, (0, 1))[rows]
         usage = deepcopy(self.usage)
         for sense in changed:
-            for example in self._examples(sense, Passage):
+            for example in self.examples(sense, Passage):
                 usage.observe(example.passage, example.start, example.end, example.word)
         if changed and not lazy:
             rows = [inventory.rows[sense.id] for sense in changed]
@@ -88,12 +88,13 @@ class SenseTable:
     def glosses(self, senses: Iterable[Sense]) -> list[Target]:
         """Each gloss as a text that starts with its word."""
         return [
-            Target(self.read(f"{s.word}：{s.gloss}"), 0, len(s.word), fold(s.word), s.id, defines=s)
+            Target(self.read(f"{s.word}：{s.gloss}"), 0, len(s.word), fold(s.word), s.id, True)
             for s in senses
             if s.gloss
         ]
 
-    def _examples(self, sense: Sense, read: Callable[[str], Passage]) -> list[Target]:
+    def examples(self, sense: Sense, read: Callable[[str], Passage] | None = None) -> list[Target]:
+        read = read or self.read
         located = (locate(sense.word, example) for example in sense.examples)
         return [Target(read(text), i, j, fold(sense.word), sense.id) for text, i, j in located]
 
@@ -108,14 +109,14 @@ class SenseTable:
             extra.setdefault(target.label, []).append(target)
         sums = network.vectors.new_zeros(2, len(senses), network.width)
         counts = [len(sense.examples) + len(extra.get(sense.id, ())) for sense in senses]
-        bar = tqdm(desc="Sense vectors", total=len(senses), unit="sense", delay=2, leave=False)
+        bar = tqdm(desc="Sense vectors", total=len(senses), delay=3, mininterval=1, leave=False)
         with bar:
             for group in minibatch(senses, _SENSES_PER_BATCH):
                 targets = self.glosses(group)
                 for sense in group:
-                    targets += self._examples(sense, self.read) + extra.get(sense.id, [])
+                    targets += self.examples(sense) + extra.get(sense.id, [])
                 for done, views in self.model.embed(targets):
-                    where = [[int(bool(t.defines)) for t in done], [index[t.label] for t in done]]
+                    where = [[int(t.is_gloss) for t in done], [index[t.label] for t in done]]
                     sums.index_put_(tuple(map(torch.tensor, where)), views.mean(1), accumulate=True)
                 bar.update(len(group))
         return network.compose(sums[0], torch.tensor(counts, device=sums.device), sums[1])

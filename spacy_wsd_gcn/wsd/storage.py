@@ -9,14 +9,13 @@ from thinc.util import get_torch_default_device
 
 from ..errors import InputError
 from ..formats.files import json_line, write_whole
-from ..formats.inventories import read_senses
+from ..formats.inventories import dump_senses, read_senses
 from ..lexicon.finder import Usage
 from ..lexicon.inventory import Inventory, Sense
 from .senses import SenseTable
 
 FORMAT_VERSION = 1
 DATA = Path(__file__).parent.parent / "data"
-BUILT_IN = ("default", "fast")
 CFG_FILE, INVENTORY_FILE, NETWORK_FILE = "cfg", "inventory.jsonl", "network.safetensors"
 
 
@@ -29,7 +28,7 @@ def dump(table: SenseTable) -> dict[str, bytes]:
     }
     return {
         CFG_FILE: json_line(state),
-        INVENTORY_FILE: b"".join(json_line(s.to_dict()) for s in table.inventory.values()),
+        INVENTORY_FILE: dump_senses(table.inventory.values()),
         NETWORK_FILE: table.model.network.to_bytes(),
         **table.model.encoder.to_files(),
     }
@@ -57,7 +56,9 @@ def load(table: SenseTable, files: Mapping[str, bytes], source: str) -> None:
     except InputError:
         raise
     except (KeyError, ValueError, SafetensorError) as error:
-        raise InputError(f"{source} is damaged or incomplete ({error!r}). Copy it again.") from error
+        raise InputError(
+            f"{source} is damaged or incomplete ({error!r}). Copy it again."
+        ) from error
 
 
 def read_folder(path: Path) -> dict[str, bytes]:
@@ -72,6 +73,5 @@ def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
 
 def read_built_in(name: str) -> dict[str, bytes]:
     """A built-in model's files. They leave out the encoder, and share one inventory."""
-    senses = read_senses(DATA / "inventory")
-    inventory = b"".join(json_line(sense.to_dict()) for sense in senses)
+    inventory = dump_senses(read_senses(DATA / "inventory"))
     return {**read_folder(DATA / name), INVENTORY_FILE: inventory}

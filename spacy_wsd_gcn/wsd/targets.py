@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 from ..lexicon.cilin import semantic_class
-from ..lexicon.inventory import Sense
 from ..lexicon.segment import Passage
 
 NEIGHBOURS = 2
@@ -23,8 +22,8 @@ class Target:
     """The inventory's key for the word."""
     label: str = ""
     """The gold sense, in training."""
-    defines: Sense | None = None
-    """Set when the passage is this sense's gloss, and not a use of the word."""
+    is_gloss: bool = False
+    """Whether the passage is a gloss, and not a use of the word."""
 
     def features(self) -> list[Features]:
         """Features of the neighbouring words, from left to right."""
@@ -36,7 +35,9 @@ class Target:
             if 0 <= i < len(words):
                 start, _, form, tag = words[i]
                 # In 打篮球, the neighbour of 打 is the rest of the word.
-                form = form[: self.start - start] if i < before else form[max(self.end - start, 0) :]
+                form = (
+                    form[: self.start - start] if i < before else form[max(self.end - start, 0) :]
+                )
                 features.append((form, tag, semantic_class(form)))
             else:
                 features.append(("", "", ""))

@@ -1,5 +1,6 @@
 """The first weights of a model, and one training step."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -54,7 +55,7 @@ def step(
     words = dict.fromkeys(target.word for target in targets)
     model.encoder.receive(docs)
     if learn == "network":
-        glosses = table.glosses(sense for word in words for sense in inventory.words[word])
+        glosses = table.glosses(_reworded(s) for word in words for s in inventory.words[word])
         get_loss = episode_loss(network, targets, glosses, inventory)
         targets = [*targets, *glosses]
         table.stale = set(inventory.words)
@@ -69,3 +70,11 @@ def step(
     return model.backpropagate(
         targets, docs, get_loss, adversary=adversary, train_encoder=train_encoder
     )
+
+
+def _reworded(sense: Sense) -> Sense:
+    """The sense with its gloss in one of the styles that dictionaries use, terse ones included."""
+    glosses = [sense.gloss, f"{sense.gloss}。"]
+    if sense.synonyms:
+        glosses.append(f"{'；'.join(sense.synonyms)}。")
+    return replace(sense, gloss=random.choice(glosses)) if sense.gloss else sense

@@ -1,0 +1,90 @@
+"""Run the experiments that have no metrics file yet: python -m benchmarks.paper GROUP.
+
+The group `paper` is the paper's tables on a frozen encoder; `seeds` repeats the tuned workflows.
+Further arguments limit it to runs whose names start with them.
+"""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import baselines, robustness
+from benchmarks.runs import remembered, run
+
+METRICS = Path("metrics/paper")
+MODEL, ADVERSARY = "components.wsd_gcn.model", "training.before_update"
+SEEDS = {"semeval": (0, 1, 2), "healthwsd": (0,)}
+FROZEN_STEPS = {"semeval": 150, "healthwsd": 300}
+TUNED_STEPS = {"semeval": 216, "healthwsd": 400}
+
+Overrides = dict[str, Any]
+
+
+def variant(
+    gru: bool = True,
+    graph: bool = True,
+    fusion: str | None = "attention",
+    algorithm: str | None = None,
+    steps: int = 3,
+) -> Overrides:
+    model = {f"{MODEL}.gru": gru, f"{MODEL}.graph": graph, f"{MODEL}.fusion": fusion}
+    return {**model, f"{ADVERSARY}.algorithm": algorithm, f"{ADVERSARY}.steps": steps}
+
+
+LADDER = {
+    "encoder": variant(gru=False, graph=False, fusion=None),
+    "gru": variant(graph=False, fusion=None),
+    "gcn": variant(fusion=None),
+    "attention": variant(),
+    "fgsm": variant(algorithm="fgsm"),
+    "fgm": variant(algorithm="fgm"),
+    "pgd-4": variant(algorithm="pgd", steps=4),
+    "freeat-4": variant(algorithm="freeat", steps=4),
+    "freelb-3": variant(algorithm="freelb"),
+}
+SINGLE_RUNS = {
+    **{f"{a}-{n}": variant(algorithm=a, steps=n) for a in ("pgd", "freeat") for n in (2, 3)},
+    **{f"freelb-{n}": variant(algorithm="freelb", steps=n) for n in (2, 4)},
+    **{fusion: variant(fusion=fusion) for fusion in ("concat", "sum")},
+}
+
+
+def frozen(corpus: str) -> Overrides:
+    return {
+        f"{MODEL}.encoder.tuned_layers": 0,
+        "components.wsd_gcn.segmenter": "tokens",  # So that wrong tags can reach the model.
+        "vars.steps": FROZEN_STEPS[corpus],
+    }
+
+
+def paper_runs() -> Iterator[tuple[str, partial]]:
+    for corpus, seeds in SEEDS.items():
+        yield f"{corpus}/baselines", partial(baselines.measure, corpus, frozen(corpus))
+        for seed in seeds:
+            for name, overrides in LADDER.items():
+                job = partial(
+                    run, corpus, "default", frozen(corpus) | overrides | {"system.seed": seed}
+                )
+                if corpus == "semeval" and name in ("attention", "freelb-3"):
+                    job = partial(job, extra=robustness.measure)
+                yield f"{corpus}/{name}.{seed}", job
+    for name, overrides in SINGLE_RUNS.items():
+        yield f"semeval/{name}.0", partial(run, "semeval", "default", frozen("semeval") | overrides)
+    yield "semeval/paper-input.0", partial(run, "semeval", "paper", {})
+    shared = {f"training.{kind}_components": ["transformer"] for kind in ("frozen", "annotating")}
+    yield "semeval/listener.0", partial(run, "semeval", "listener", shared | {"vars.steps": 72})
+
+
+def seed_runs() -> Iterator[tuple[str, partial]]:
+    for seed in (1, 2):
+        for corpus, steps in TUNED_STEPS.items():
+            overrides = {"vars.steps": steps, "system.seed": seed}
+            yield f"{corpus}/tuned.{seed}", partial(run, corpus, "default", overrides)
+
+
+if __name__ == "__main__":
+    for name, job in {"paper": paper_runs, "seeds": seed_runs}[sys.argv[1]]():
+        if name.startswith(tuple(sys.argv[2:]) or ""):
+            remembered(METRICS / f"{name}.json", job)

@@ -1,0 +1,67 @@
+"""Accuracy on damaged copies of a test set. The target word itself is left alone."""
+
+import random
+from collections import Counter
+from functools import cache
+from statistics import fmean
+
+from opencc import OpenCC
+from pypinyin import lazy_pinyin
+from spacy.language import Language
+
+from benchmarks.runs import corpus
+from spacy_wsd_gcn.lexicon.script import HAN
+from spacy_wsd_gcn.loading import find_wsd
+
+DAMAGES = ("homophones", "dropped", "traditional", "wrong tags")
+CHARACTER_RATE = 0.15
+TAG_RATE = 0.5
+
+
+@cache
+def homophones() -> dict[str, list[str]]:
+    """The five commonest other characters of the training set with the same toneless reading."""
+    counts = Counter("".join(HAN.findall("".join(r.text for r in corpus("semeval", "train")))))
+    by_sound: dict[str, list[str]] = {}
+    for character, _ in counts.most_common():
+        by_sound.setdefault(lazy_pinyin(character)[0], []).append(character)
+    return {c: [o for o in group if o != c][:5] for group in by_sound.values() for c in group}
+
+
+@cache
+def damaged(damage: str) -> list[tuple[str, int, int]]:
+    rng, to_traditional = random.Random(0), OpenCC("s2t.json").convert
+
+    def spoil(character: str) -> str:
+        if rng.random() >= CHARACTER_RATE:
+            return character
+        return "" if damage == "dropped" else rng.choice(homophones().get(character) or [character])
+
+    items = []
+    for record in corpus("semeval", "test"):
+        (start, end, _), text = record.spans[0], record.text
+        if damage in ("homophones", "dropped"):
+            before, after = ("".join(map(spoil, side)) for side in (text[:start], text[end:]))
+            items.append((before + text[start:end] + after, len(before), len(before) + end - start))
+        else:
+            items.append((to_traditional(text) if damage == "traditional" else text, start, end))
+    return items
+
+
+def measure(nlp: Language) -> dict[str, dict[str, float]]:
+    rng, accuracies = random.Random(0), {}
+    for damage in DAMAGES:
+        spans = [(nlp.make_doc(text), start, end) for text, start, end in damaged(damage)]
+        if damage == "wrong tags":
+            tokens = [token for doc, _, _ in spans for token in doc]
+            tags = [token.tag_ for token in tokens]
+            for token in rng.sample(tokens, int(TAG_RATE * len(tokens))):
+                token.tag_ = rng.choice(tags)
+        by_word: dict[str, list[bool]] = {}
+        for record, scores in zip(
+            corpus("semeval", "test"), find_wsd(nlp).rank(spans), strict=True
+        ):
+            gold = record.spans[0].label
+            by_word.setdefault(gold.split(".")[0], []).append(next(iter(scores), "") == gold)
+        accuracies[damage] = fmean(map(fmean, by_word.values()))
+    return {"robustness": accuracies}

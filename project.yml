@@ -1,0 +1,201 @@
+title: Chinese word sense disambiguation
+description: >-
+  `train` rebuilds the built-in models, and needs only the encoder. The other workflows need
+  `spacy project assets` first.
+
+vars:
+  encoder: google-bert/bert-base-chinese
+  gpu_id: -1
+  cache: training/cache.sqlite
+
+directories: [assets, corpus, training, metrics]
+
+assets:
+  - dest: assets/healthwsd/test.xml
+    url: https://raw.githubusercontent.com/NYCU-NLP/Chinese-HealthWSD-Corpus/42308080097b9a21472a6bb5f6023f84ab053223/test.xml
+    checksum: "21b594354a271e65e0d847dc0012999d"
+  - dest: assets/healthwsd/train.xml
+    url: https://raw.githubusercontent.com/NYCU-NLP/Chinese-HealthWSD-Corpus/42308080097b9a21472a6bb5f6023f84ab053223/train.xml
+    checksum: "249a7d464c65896eaa9d044a3cbf985b"
+  - dest: assets/healthwsd/valid.xml
+    url: https://raw.githubusercontent.com/NYCU-NLP/Chinese-HealthWSD-Corpus/42308080097b9a21472a6bb5f6023f84ab053223/valid.xml
+    checksum: "6bd68a830373a9557cd98ddae78f5fce"
+  - dest: assets/micls/test.tsv
+    url: https://raw.githubusercontent.com/COOLPKU/MorBERT/a1e27762cfcbf20762fa73594e71a59bef585beb/data/test.tsv
+    checksum: "0917684c46114885a167ea45e284daa3"
+  - dest: assets/micls/val.tsv
+    url: https://raw.githubusercontent.com/COOLPKU/MorBERT/a1e27762cfcbf20762fa73594e71a59bef585beb/data/val.tsv
+    checksum: "86ca18ffa25296b1cdd37c023e32326d"
+  - dest: assets/semeval2007/ChineseLS.test.key
+    url: https://raw.githubusercontent.com/hychina/wsd/3ca177554f3013a2bb0d2ae82496ed2267f895d0/data/ChineseLS.test.key
+    checksum: "de861342624bf2a5f311fc11c8c120da"
+  - dest: assets/semeval2007/test.tar.bz2
+    url: https://raw.githubusercontent.com/Hsyy04/exp_wsd/17da4f0ad6c3b6bf0bd45f2f0a1ccd282a65d0d0/test.tar.bz2
+    checksum: "cf6698434f3e591a9fa26f5deaf31eaf"
+  - dest: assets/semeval2007/train.tar.bz2
+    url: https://raw.githubusercontent.com/Hsyy04/exp_wsd/17da4f0ad6c3b6bf0bd45f2f0a1ccd282a65d0d0/train.tar.bz2
+    checksum: "2a777abd647cb64d7420560c661a7490"
+  - dest: assets/weibo_ner/weiboNER_2nd_conll.dev
+    url: https://raw.githubusercontent.com/hltcoe/golden-horse/7a73c08e45ed94312af4ef2d97cc35a47d029e99/data/weiboNER_2nd_conll.dev
+    checksum: "1c0d3912fb7162d9c36450efe34dedd4"
+  - dest: assets/weibo_ner/weiboNER_2nd_conll.test
+    url: https://raw.githubusercontent.com/hltcoe/golden-horse/7a73c08e45ed94312af4ef2d97cc35a47d029e99/data/weiboNER_2nd_conll.test
+    checksum: "8e098069b27c3765726416ecce6b1b01"
+  - dest: assets/weibo_ner/weiboNER_2nd_conll.train
+    url: https://raw.githubusercontent.com/hltcoe/golden-horse/7a73c08e45ed94312af4ef2d97cc35a47d029e99/data/weiboNER_2nd_conll.train
+    checksum: "452359bfc9c5b1a5196b16772e5ff8bb"
+
+workflows:
+  train: [prepare-builtin, fit-default, fit-fast]
+  semeval: [convert-semeval, fit-semeval, score-semeval]
+  healthwsd: [convert-healthwsd, fit-healthwsd, score-healthwsd]
+  paper: [convert-semeval, convert-healthwsd, run-ablations, write-tables]
+  seeds: [convert-semeval, convert-healthwsd, run-seeds, write-tables]
+  builtin: [convert-semeval, convert-micls, score-builtin]
+
+commands:
+  - name: prepare-builtin
+    help: Turn the built-in inventory into a corpus
+    script:
+      - python scripts/prepare_builtin.py corpus/builtin
+    deps:
+      - scripts/prepare_builtin.py
+      - spacy_wsd_gcn/data/inventory
+      - spacy_wsd_gcn/data/compounds.txt
+      - spacy_wsd_gcn/data/counterexamples.txt
+    outputs: [corpus/builtin]
+
+  - name: fit-default
+    help: Train the built-in model "default", and write its weights into the package
+    script:
+      - >-
+        python -m spacy train configs/builtin.cfg --output training/train --gpu-id ${vars.gpu_id}
+        --paths.train corpus/builtin/train.jsonl --paths.dev corpus/builtin/dev.jsonl
+        --paths.inventory corpus/builtin/inventory.jsonl --paths.cache ${vars.cache}
+        --vars.layers 8 --vars.tuned_layers 4 --vars.steps 300
+      - python scripts/export_builtin.py training/train/model-best default metrics/train.json
+    deps: [configs/builtin.cfg, corpus/builtin, scripts/export_builtin.py]
+    outputs: [training/train/model-best, spacy_wsd_gcn/data/default, metrics/train.json]
+
+  - name: fit-fast
+    help: Train the built-in model "fast", and write its weights into the package
+    script:
+      - >-
+        python -m spacy train configs/builtin.cfg --output training/train-fast --gpu-id ${vars.gpu_id}
+        --paths.train corpus/builtin/train.jsonl --paths.dev corpus/builtin/dev.jsonl
+        --paths.inventory corpus/builtin/inventory.jsonl --paths.cache ${vars.cache}
+        --vars.layers 3 --vars.tuned_layers 3 --vars.steps 400
+        --components.wsd_gcn.model.gru false --components.wsd_gcn.model.fusion null
+      - python scripts/export_builtin.py training/train-fast/model-best fast metrics/train-fast.json
+    deps: [configs/builtin.cfg, corpus/builtin, scripts/export_builtin.py]
+    outputs: [training/train-fast/model-best, spacy_wsd_gcn/data/fast, metrics/train-fast.json]
+
+  - name: convert-semeval
+    help: Convert SemEval-2007 Task 5, and split off a dev set
+    script:
+      - python -m tarfile -e assets/semeval2007/train.tar.bz2 corpus/semeval/xml
+      - python -m tarfile -e assets/semeval2007/test.tar.bz2 corpus/semeval/xml
+      - >-
+        python -m spacy_wsd_gcn convert corpus/semeval/xml/train/Chinese_train_pos.xml
+        corpus/semeval/train.jsonl --dev corpus/semeval/dev.jsonl
+      - >-
+        python -m spacy_wsd_gcn convert corpus/semeval/xml/test/Chinese_test_pos.xml
+        corpus/semeval/test.jsonl --key assets/semeval2007/ChineseLS.test.key
+    deps:
+      - assets/semeval2007/train.tar.bz2
+      - assets/semeval2007/test.tar.bz2
+      - assets/semeval2007/ChineseLS.test.key
+    outputs: [corpus/semeval/train.jsonl, corpus/semeval/dev.jsonl, corpus/semeval/test.jsonl]
+
+  - name: fit-semeval
+    help: Train the default config on this corpus
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --output training/semeval --gpu-id ${vars.gpu_id}
+        --paths.train corpus/semeval/train.jsonl --paths.dev corpus/semeval/dev.jsonl
+        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 216
+    deps: [configs/default.cfg, corpus/semeval/train.jsonl, corpus/semeval/dev.jsonl]
+    outputs: [training/semeval/model-best]
+
+  - name: score-semeval
+    help: Score the saved pipeline on the raw test sentences
+    script:
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/semeval/test.jsonl
+        --model training/semeval/model-best --output metrics/semeval.json
+    deps: [corpus/semeval/test.jsonl, training/semeval/model-best]
+    outputs: [metrics/semeval.json]
+
+  - name: convert-healthwsd
+    help: Convert Chinese HealthWSD
+    script:
+      - python -m spacy_wsd_gcn convert assets/healthwsd/train.xml corpus/healthwsd/train.jsonl
+      - python -m spacy_wsd_gcn convert assets/healthwsd/valid.xml corpus/healthwsd/dev.jsonl
+      - python -m spacy_wsd_gcn convert assets/healthwsd/test.xml corpus/healthwsd/test.jsonl
+    deps: [assets/healthwsd/train.xml, assets/healthwsd/valid.xml, assets/healthwsd/test.xml]
+    outputs: [corpus/healthwsd/train.jsonl, corpus/healthwsd/dev.jsonl, corpus/healthwsd/test.jsonl]
+
+  - name: fit-healthwsd
+    help: Train the default config on this corpus
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --output training/healthwsd --gpu-id ${vars.gpu_id}
+        --paths.train corpus/healthwsd/train.jsonl --paths.dev corpus/healthwsd/dev.jsonl
+        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 400
+    deps: [configs/default.cfg, corpus/healthwsd/train.jsonl, corpus/healthwsd/dev.jsonl]
+    outputs: [training/healthwsd/model-best]
+
+  - name: score-healthwsd
+    help: Score the saved pipeline on the raw test sentences
+    script:
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/healthwsd/test.jsonl
+        --model training/healthwsd/model-best --output metrics/healthwsd.json
+    deps: [corpus/healthwsd/test.jsonl, training/healthwsd/model-best]
+    outputs: [metrics/healthwsd.json]
+
+  - name: run-ablations
+    help: The paper's experiments, on a frozen encoder. Skips runs that have a metrics file
+    script:
+      - python -m benchmarks.paper paper
+    deps: [corpus/semeval/train.jsonl, corpus/healthwsd/train.jsonl]
+    no_skip: true
+
+  - name: run-seeds
+    help: Two more seeds of the semeval and healthwsd workflows
+    script:
+      - python -m benchmarks.paper seeds
+    deps: [corpus/semeval/train.jsonl, corpus/healthwsd/train.jsonl]
+    no_skip: true
+
+  - name: write-tables
+    help: Fill the tables and plots of docs/paper.md from the metrics files
+    script:
+      - python -m benchmarks.tables
+    deps: [metrics/paper]
+    no_skip: true
+
+  - name: convert-micls
+    help: Convert MiCLS into labelled text and an inventory of glosses
+    script:
+      - python scripts/convert_micls.py assets/micls corpus/micls
+    deps: [assets/micls/val.tsv, assets/micls/test.tsv]
+    outputs: [corpus/micls]
+
+  - name: score-builtin
+    help: Score the built-in models on text that other people labelled
+    script:
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/semeval/test.jsonl --map-on corpus/semeval/xml/train
+        --output metrics/builtin/default-semeval.json
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/semeval/test.jsonl --map-on corpus/semeval/xml/train
+        --model fast --output metrics/builtin/fast-semeval.json
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/micls/test.jsonl --inventory corpus/micls/test_senses.jsonl
+        --replace --output metrics/builtin/default-micls.json
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/micls/test.jsonl --inventory corpus/micls/test_senses.jsonl
+        --replace --model fast --output metrics/builtin/fast-micls.json
+    deps: [corpus/semeval/test.jsonl, corpus/micls, spacy_wsd_gcn/data]
+    outputs: [metrics/builtin]

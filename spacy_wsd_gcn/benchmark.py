@@ -1,0 +1,114 @@
+"""Speed beside a stock spacy-transformers pipeline. Each system is timed in its own process."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle
+from statistics import median
+from typing import Any
+
+import psutil
+import torch
+
+from .errors import InputError
+from .loading import PipelineSpec, blank_pipeline, find_wsd
+
+STOCK, GLOSS_PAIRS = "stock", "gloss-pairs"
+_ENCODER = "google-bert/bert-base-chinese"
+_SINGLE_TEXTS = 60
+_GLOSS_PAIR_TEXTS = 5
+
+Tagger = Callable[[Sequence[str]], Iterable[Any]]
+
+
+def compare(
+    systems: Sequence[str], texts: Sequence[str], *, document_length: int, encoder: str | None
+) -> dict[str, dict[str, float]]:
+    results = {}
+    for system in systems:
+        job = [system, texts, document_length, encoder, time.time()]
+        command = [sys.executable, "-m", __name__]
+        done = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
+        if done.returncode:
+            raise InputError(f"Timing {system} failed: {done.stderr.strip().splitlines()[-1:]}")
+        results[system] = json.loads(done.stdout.splitlines()[-1])
+    return results
+
+
+def _load(system: str, encoder: str | None) -> Tagger:
+    if system == GLOSS_PAIRS:
+        return _load_gloss_pairs(encoder)
+    if system != STOCK:
+        return PipelineSpec(system, encoder=encoder).load().pipe
+    nlp = blank_pipeline()
+    nlp.add_pipe("transformer", config={"model": {"name": encoder or _ENCODER}})
+    nlp.initialize()
+    return nlp.pipe
+
+
+def _load_gloss_pairs(encoder: str | None) -> Tagger:
+    """The work of a GlossBERT-style tagger: a pass for each sense of each target. Untrained."""
+    from transformers import AutoModel, AutoTokenizer
+
+    from .lexicon.finder import Finder
+    from .lexicon.segment import Passage
+
+    table = find_wsd(PipelineSpec(encoder=encoder).load()).table
+    senses, find = table.inventory.words, Finder(table.inventory.words, table.usage)
+    tokenizer = AutoTokenizer.from_pretrained(encoder or _ENCODER)
+    model = AutoModel.from_pretrained(encoder or _ENCODER)
+
+    @torch.no_grad()
+    def tag(texts: Sequence[str]) -> Iterable[Any]:
+        for text in texts:
+            for _, _, word in find(Passage(text)):
+                pairs = [(text, f"{word}：{sense.gloss}") for sense in senses[word]]
+                yield model(**tokenizer(pairs, padding=True, truncation=True, return_tensors="pt"))
+
+    return tag
+
+
+def _seconds(tag: Tagger, texts: Sequence[str]) -> float:
+    start = time.perf_counter()
+    for _ in tag(texts):
+        pass
+    return time.perf_counter() - start
+
+
+def _peak_megabytes() -> float:
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _measure(
+    system: str, texts: list[str], document_length: int, encoder: str | None, launched: float
+) -> dict[str, float]:
+    tag = _load(system, encoder)
+    _seconds(tag, texts[:1])
+    startup = time.time() - launched
+    singles = texts[: _GLOSS_PAIR_TEXTS if system == GLOSS_PAIRS else _SINGLE_TEXTS]
+    latencies = [_seconds(tag, [text]) for text in singles]
+    result = {
+        "startup_s": startup,
+        "latency_ms": 1000 * median(latencies),
+        "single_cps": sum(map(len, singles)) / sum(latencies),
+        "single_peak_mb": _peak_megabytes(),
+    }
+    if system == GLOSS_PAIRS:
+        return result
+    result["batch_cps"] = sum(map(len, texts)) / _seconds(tag, texts)
+    if document_length:
+        characters = zip(range(document_length), cycle("".join(texts)), strict=False)
+        document = "".join(character for _, character in characters)
+        result["document_cps"] = document_length / _seconds(tag, [document])
+    return {**result, "peak_mb": _peak_megabytes()}
+
+
+if __name__ == "__main__":
+    print(json.dumps(_measure(*json.load(sys.stdin))))

@@ -1,0 +1,1 @@
+"""Tagging a corpus of any size."""

@@ -1,0 +1,55 @@
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..benchmark import GLOSS_PAIRS, STOCK, compare
+from ..errors import InputError
+from ..formats.readers import find_texts, read_texts
+from ..loading import BUILT_IN
+from . import options
+from .reports import print_table, save_json
+
+_MEASURES = {
+    "single_cps": "One by one, characters/s",
+    "batch_cps": "Batches, characters/s",
+    "document_cps": "One document, characters/s",
+    "latency_ms": "Median latency, ms",
+    "startup_s": "Start to first result, s",
+    "single_peak_mb": "Peak memory one by one, MB",
+    "peak_mb": "Peak memory, MB",
+}
+
+
+def benchmark(
+    source: Annotated[Path | None, Argument(help="Texts. By default, the inventory's.")] = None,
+    model: Annotated[list[str] | None, Option("--model", "-m", help="Repeat for more.")] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Save results as JSON.")] = None,
+    n_texts: Annotated[int, Option(min=1, help="Texts in the batch.")] = 300,
+    document_length: Annotated[int, Option(min=0, max=1_000_000)] = 100_000,
+    encoder: options.Encoder = None,
+) -> None:
+    """Time models beside a stock spacy-transformers pipeline and a gloss-pair baseline."""
+    if source is None:
+        from ..formats.inventories import read_senses
+        from ..wsd.storage import DATA
+
+        every = (max(sense.examples, key=len) for sense in read_senses(DATA / "inventory"))
+    else:
+        every = (r.text for path in find_texts([source]) for r in read_texts(path) if r.text)
+    if not (texts := list(islice(every, n_texts))):
+        raise InputError(f"{source}: there is no text in it.")
+    systems = [STOCK, *(model or [*BUILT_IN, GLOSS_PAIRS])]
+    results = compare(systems, texts, document_length=document_length, encoder=encoder)
+
+    def cell(system: str, key: str) -> str:
+        value = results[system].get(key)
+        if value is None:
+            return ""
+        is_speed = key.endswith("cps") and system != STOCK
+        return f"{value:,.0f} ({value / results[STOCK][key]:.2f}×)" if is_speed else f"{value:,.1f}"
+
+    print_table(["", *systems], ([n, *(cell(s, k) for s in systems)] for k, n in _MEASURES.items()))
+    if output:
+        save_json(output, results)

@@ -1,0 +1,25 @@
+from typing import Annotated
+
+from typer import Option
+
+from ..loading import PipelineSpec
+from . import options
+
+
+def serve(
+    model: options.Model = "default",
+    host: Annotated[str, Option(help="The server has no authentication.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    inventory: options.Inventory = None,
+    replace: options.Replace = False,
+    threshold: options.Threshold = None,
+    encoder: options.Encoder = None,
+    gpu_id: options.GpuId = -1,
+) -> None:
+    """Serve a JSON API, and a page for trying the model."""
+    import uvicorn
+
+    from ..web.app import create_app
+
+    nlp = PipelineSpec(model, inventory, replace, threshold, encoder, gpu_id).load()
+    uvicorn.run(create_app(nlp), host=host, port=port, access_log=False)

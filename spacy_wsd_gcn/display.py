@@ -1,0 +1,55 @@
+"""Senses as HTML, in displaCy's manner."""
+
+from collections.abc import Iterable
+from html import escape
+from zlib import crc32
+
+from spacy.tokens import Doc
+from spacy.util import is_in_jupyter
+
+from .attributes import GLOSSES_KEY
+
+PAGE_START = '<!DOCTYPE html>\n<html lang="zh">\n<meta charset="utf-8">\n<title>Senses</title>\n'
+PAGE_END = "</html>\n"
+_TEXT = '<div style="line-height: 2.6; margin: 1em 0; white-space: pre-wrap">{}</div>\n'
+_MARK = (
+    '<mark style="background: hsl({hue}, 75%, 86%); color: #111; padding: 0.4em 0.5em; '
+    'margin: 0 0.2em; border-radius: 0.35em">{word}<span style="font-size: 0.75em; '
+    'font-weight: bold; margin-left: 0.5em">{label} {score:.2f}</span></mark>'
+)
+_GLOSSES = '<ul style="font-size: 0.85em; opacity: 0.75; list-style: none; padding: 0">{}</ul>\n'
+
+
+def render(
+    docs: Doc | Iterable[Doc], *, page: bool = False, jupyter: bool | None = None
+) -> str | None:
+    """Mark each tagged word with its sense and score, and list the glosses below the text.
+
+    Returns the HTML or, in a Jupyter notebook, shows it.
+    """
+    html = "".join(map(render_doc, [docs] if isinstance(docs, Doc) else docs))
+    if jupyter or (jupyter is None and is_in_jupyter()):
+        from IPython.display import HTML, display
+
+        display(HTML(f'<span class="tex2jax_ignore">{html}</span>'))
+        return None
+    return PAGE_START + html + PAGE_END if page else html
+
+
+def render_doc(doc: Doc) -> str:
+    text, parts, done = doc.text, [], 0
+    for sense in doc._.senses:
+        mark = _MARK.format(
+            hue=crc32(sense["label"].encode()) % 360,
+            word=escape(text[sense["start"] : sense["end"]]),
+            label=escape(sense["label"].partition(".")[2]),
+            score=sense.get("score", 1.0),
+        )
+        parts += [escape(text[done : sense["start"]]), mark]
+        done = sense["end"]
+    glosses = "".join(
+        f"<li><b>{escape(label)}</b> {escape(gloss)}</li>"
+        for label, gloss in doc.user_data.get(GLOSSES_KEY, {}).items()
+        if gloss
+    )
+    return _TEXT.format("".join(parts) + escape(text[done:])) + _GLOSSES.format(glosses)

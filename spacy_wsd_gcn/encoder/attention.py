@@ -1,0 +1,58 @@
+"""Attention over windows that are packed end to end, for Hugging Face's layers."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface
+
+ATTENTION = "spacy_wsd_gcn_packed"
+
+
+def packed_attention(
+    module: Any,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: None,
+    *,
+    scaling: float,
+    lengths: Sequence[int],
+    subset: tuple[Tensor, Tensor] | None = None,
+    **kwargs: Any,
+) -> tuple[Tensor, None]:
+    """Inputs are (1, heads, pieces, width), and the result is (1, pieces, heads, width).
+
+    With `subset`, the layer was given only some rows of its input: (their indices, all rows).
+    """
+    query, key, value = (tensor[0].transpose(0, 1) for tensor in (query, key, value))
+    if subset is None:
+        return _attend(query, key, value, lengths, scaling)[None], None
+    rows, hidden = subset
+    projections = (
+        (module.key, module.value) if hasattr(module, "key") else (module.k_lin, module.v_lin)
+    )
+    key, value = (project(hidden[None]).view(-1, *query.shape[1:]) for project in projections)
+    query = torch.zeros_like(key).index_copy(0, rows, query)
+    return _attend(query, key, value, lengths, scaling)[None, rows], None
+
+
+def _attend(
+    query: Tensor, key: Tensor, value: Tensor, lengths: Sequence[int], scale: float
+) -> Tensor:
+    """Unlike masked padding, this does the same arithmetic for a window in any batch."""
+    runs = [(length, len(list(run))) for length, run in groupby(lengths)]
+    sizes = [length * count for length, count in runs]
+    parts = (tensor.split(sizes) for tensor in (query, key, value))
+    outputs = []
+    for (length, count), *inputs in zip(runs, *parts, strict=True):
+        q, k, v = (part.unflatten(0, (count, length)).transpose(1, 2) for part in inputs)
+        attended = scaled_dot_product_attention(q, k, v, scale=scale)
+        outputs.append(attended.transpose(1, 2).flatten(0, 1))
+    return torch.cat(outputs)
+
+
+AttentionInterface.register(ATTENTION, packed_attention)

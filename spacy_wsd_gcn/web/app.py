@@ -1,0 +1,134 @@
+"""The HTTP API."""
+
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import FastAPI, HTTPException, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+from spacy.language import Language
+
+from ..attributes import Tag
+from ..formats.files import is_encodable
+from ..lexicon.inventory import Sense
+from ..lexicon.script import fold
+from ..loading import find_wsd
+from .queue import BatchQueue, QueueFull
+
+MAX_TEXTS = 1_000
+MAX_CHARACTERS = 200_000
+MAX_BODY_BYTES = 4_000_000
+MAX_WAITING_REQUESTS = 256
+MAX_WAITING_CHARACTERS = 1_000_000
+
+
+class TagRequest(BaseModel):
+    texts: list[str] = Field(
+        max_length=MAX_TEXTS,
+        description=f"At most {MAX_CHARACTERS:,} characters in all.",
+        examples=[["苹果发布了新手机。"]],
+    )
+
+
+class TaggedSpan(BaseModel):
+    start: int = Field(description="In Unicode code points.")
+    end: int
+    word: str = Field(description="As the inventory spells it.")
+    label: str
+    score: float
+    scores: dict[str, float] = Field(description="Every sense of the word, best first.")
+
+
+class TaggedText(BaseModel):
+    text: str
+    spans: list[TaggedSpan]
+
+
+class TagResponse(BaseModel):
+    results: list[TaggedText]
+
+
+class SensePage(BaseModel):
+    total: int
+    senses: list[Sense]
+
+
+def create_app(nlp: Language) -> FastAPI:
+    wsd = find_wsd(nlp)
+    inventory = wsd.inventory
+    searchable = [(fold(f"{s.id} {s.gloss} {s.english}"), s) for s in inventory.values()]
+
+    def describe(tag: Tag) -> dict[str, Any]:
+        best = tag.best()
+        return {**best, "word": inventory[best["label"]].word, "scores": tag.scores}
+
+    def process(texts: list[str]) -> list[dict[str, Any]]:
+        # Without a zone, the vocabulary would keep every string that was ever sent.
+        with nlp.memory_zone():
+            docs = list(nlp.pipe(texts, disable=nlp.pipe_names[nlp.pipe_names.index(wsd.name) :]))
+            return [
+                {"text": text, "spans": list(map(describe, tags))}
+                for text, tags in zip(texts, wsd.predict(docs), strict=True)
+            ]
+
+    queue = BatchQueue(
+        process, max_requests=MAX_WAITING_REQUESTS, max_characters=MAX_WAITING_CHARACTERS
+    )
+    # The interactive docs are off because they load scripts from a CDN.
+    app = FastAPI(
+        title="spacy-wsd", version=version("spacy-wsd-gcn"), docs_url=None, redoc_url=None
+    )
+    app.middleware("http")(_guard)
+    app.exception_handler(RequestValidationError)(_explain)
+
+    @app.post("/tag", response_model=TagResponse)
+    async def tag(request: TagRequest) -> Any:
+        """Tag a batch of texts."""
+        if sum(map(len, request.texts)) > MAX_CHARACTERS:
+            raise HTTPException(413, f"Send at most {MAX_CHARACTERS:,} characters in a request.")
+        if not all(map(is_encodable, request.texts)):
+            raise HTTPException(422, "A text holds half of a surrogate pair.")
+        try:
+            return {"results": await queue.submit(request.texts)}
+        except QueueFull:
+            message = "The queue is full. Try again in a moment."
+            raise HTTPException(503, message, headers={"Retry-After": "5"}) from None
+
+    @app.get("/senses")
+    async def senses(
+        q: Annotated[str, Query(max_length=200, description="A word, or text to look for.")] = "",
+        offset: Annotated[int, Query(ge=0)] = 0,
+        limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+    ) -> SensePage:
+        """Browse the inventory."""
+        wanted = fold(q.strip())
+        found = inventory.senses_of(wanted) or [s for text, s in searchable if wanted in text]
+        return SensePage(total=len(found), senses=found[offset : offset + limit])
+
+    @app.get("/health")
+    async def health() -> dict[str, Any]:
+        return {"status": "ok", "senses": len(inventory), "waiting": len(queue)}
+
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return app
+
+
+async def _guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Refuse an oversized body before reading it."""
+    if "transfer-encoding" in request.headers:
+        return JSONResponse({"detail": "Send a Content-Length header."}, 411)
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        return JSONResponse({"detail": f"The body is over {MAX_BODY_BYTES:,} bytes."}, 413)
+    response = await call_next(request)
+    response.headers["Content-Security-Policy"] = "default-src 'self'; img-src data:"
+    return response
+
+
+async def _explain(request: Request, error: RequestValidationError) -> Response:
+    """Name the fault without echoing the input, which may be huge or not encodable."""
+    faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5]]
+    return JSONResponse({"detail": "; ".join(faults)}, 422)

@@ -1,0 +1,38 @@
+"""Senses as a feature for other components."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+from spacy.strings import hash_string
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import HashEmbed, Maxout, Model, add, chain, concatenate, with_array
+from thinc.types import Floats2d
+
+from ..attributes import register_extensions
+
+register_extensions()
+
+Embed = Model[list[Doc], list[Floats2d]]
+
+
+@registry.architectures("spacy_wsd_gcn.SenseEmbed.v1")
+def build_sense_embed(embed: Model, width: int, rows: int = 5000) -> Embed:
+    """Mix an embedding of `token._.sense` into a Tok2Vec's `embed` layer of the same width.
+
+    A sense has two features: its id, and its label alone, which other words may share.
+    """
+    tables: Any = add(*(HashEmbed(width, rows, column=i, seed=71 + i) for i in range(2)))
+    senses: Any = chain(Model("sense_ids", _sense_ids), with_array(tables))
+    mix = with_array(Maxout(width, 2 * width, normalize=True))
+    return chain(concatenate(embed, senses), mix)
+
+
+def _sense_ids(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
+    ids = []
+    for doc in docs:
+        senses = (token._.sense for token in doc)
+        hashes = [(hash_string(sense), hash_string(sense.partition(".")[2])) for sense in senses]
+        ids.append(model.ops.asarray(numpy.array(hashes, dtype="uint64").reshape(-1, 2)))
+    return ids, lambda d_ids: []

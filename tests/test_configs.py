@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+import spacy
+import torch
+from samples import SENSES, TEXTS, records, tags
+from spacy.cli.evaluate import evaluate
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+from spacy.util import load_config
+
+from spacy_wsd_gcn import InputError
+from spacy_wsd_gcn.formats.readers import read_labelled
+from spacy_wsd_gcn.formats.records import write_records
+from spacy_wsd_gcn.wsd.corpus import make_example
+
+CONFIGS = Path(__file__).parent.parent / "configs"
+
+
+@pytest.fixture
+def start(tiny_encoder, corpus_file):
+    def start(name, **overrides):
+        paths = dict.fromkeys(("paths.train", "paths.dev"), str(corpus_file))
+        overrides = {**paths, "vars.encoder": tiny_encoder, "vars.steps": 30, **overrides}
+        return init_nlp(load_config(CONFIGS / f"{name}.cfg", overrides))
+
+    return start
+
+
+@pytest.mark.parametrize("name", ["default", "paper", "listener"])
+def test_spacy_trains_and_evaluates(start, name, corpus_file, tmp_path):
+    nlp, path = train(start(name), tmp_path)
+    assert nlp.get_pipe("wsd_gcn").adversary.perturbation.any()
+    write_records(tmp_path / "gold.spacy", read_labelled(corpus_file))
+    scores = evaluate(str(path), tmp_path / "gold.spacy")
+    assert scores["wsd_macro_acc"] == nlp.meta["performance"]["wsd_macro_acc"] > 0.9
+
+
+def test_a_listener_trains_its_transformer(start):
+    nlp = start("listener", **{"vars.steps": 3})
+    weight = nlp.get_pipe("transformer").model.transformer.embeddings.word_embeddings.weight
+    before = weight.detach().clone()
+    train(nlp)
+    assert not torch.equal(weight, before)
+
+
+def test_a_listener_on_a_frozen_transformer(start, tmp_path):
+    nlp = start("listener")
+    nlp.config["training"].update(frozen_components=["transformer"])
+    nlp.config["training"].update(annotating_components=["transformer"])
+    train(nlp)
+    nlp.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    nlp.get_pipe("wsd_gcn").add_senses(SENSES)
+    assert tags(nlp("他学中医")) == [(2, 4, "中医.medicine")]
+    assert tags(nlp("小米发布了新手机")) == [(0, 2, "小米.brand")]
+    assert len(nlp("他学中医，" * 200)._.senses) == 200
+
+
+def test_a_listener_survives_a_batch_with_no_targets(start):
+    nlp = start("listener")
+    example = make_example(nlp, records([("[他]学", "他.he")])[0])
+    example.reference._.senses, example.reference.spans["senses"] = [], []
+    assert nlp.update([example])["wsd_gcn"] == 0
+    assert tags(nlp("他学中医")) != []
+
+
+def test_a_listener_refuses_missing_or_foreign_data(start):
+    nlp = start("listener")
+    wsd, doc = nlp.get_pipe("wsd_gcn"), nlp.make_doc(TEXTS[0])
+    with pytest.raises(InputError, match="no transformer output"):
+        wsd(doc)
+    doc._.trf_data = nlp(TEXTS[2])._.trf_data
+    with pytest.raises(InputError, match="not from the transformer"):
+        wsd(doc)

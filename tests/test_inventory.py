@@ -1,0 +1,62 @@
+"""Checks on the built-in inventory's files."""
+
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+from itertools import combinations
+
+import pytest
+from spacy.parts_of_speech import IDS
+
+from spacy_wsd_gcn.formats.inventories import read_senses
+from spacy_wsd_gcn.lexicon.inventory import Inventory, locate
+from spacy_wsd_gcn.wsd.storage import DATA
+
+
+@pytest.fixture(scope="module")
+def inventory():
+    # Reading checks that ids are unique and that each example holds its word.
+    return Inventory(read_senses(DATA / "inventory"))
+
+
+def test_size_and_schema(inventory):
+    assert len(inventory.words) >= 1000
+    assert [word for word, senses in inventory.words.items() if len(senses) < 2] == []
+    for sense in inventory.values():
+        assert re.fullmatch(rf"{sense.word}\.[a-z][a-z0-9_]*", sense.id)
+        assert sense.pos in IDS and sense.gloss and sense.english and sense.synonyms, sense.id
+        assert len(sense.examples) >= 6, sense.id
+
+
+def test_files_are_sorted():
+    for path in (DATA / "inventory").iterdir():
+        keys = [(sense.word, sense.id) for sense in read_senses(path)]
+        assert keys == sorted(keys), path
+
+
+def test_no_near_duplicates(inventory):
+    for senses in inventory.words.values():
+        for a, b in combinations([example for sense in senses for example in sense.examples], 2):
+            if len(set(a) & set(b)) > min(len(set(a)), len(set(b))) / 2:
+                assert SequenceMatcher(None, a, b).ratio() <= 0.8, (a, b)
+
+
+def test_no_sentence_frame_is_reused(inventory):
+    frames = Counter(
+        f"{text[:start]}_{text[end:]}"
+        for sense in inventory.values()
+        for text, start, end in (locate(sense.word, example) for example in sense.examples)
+        if len(text) - (end - start) >= 8
+    )
+    assert [frame for frame, count in frames.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("name", ["compounds.txt", "counterexamples.txt"])
+def test_marked_lines_hold_an_inventory_word(inventory, name):
+    for line in (DATA / name).read_text("utf8").splitlines():
+        (word,) = re.findall(r"\[(.*?)]", line)
+        assert word in inventory.words, line
+
+
+def test_shipped_weights_stay_small():
+    assert 0 < sum(path.stat().st_size for path in DATA.rglob("*.safetensors")) < 25_000_000
