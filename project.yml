@@ -72,7 +72,7 @@ commands:
         python -m spacy train configs/builtin.cfg --output training/train --gpu-id ${vars.gpu_id}
         --paths.train corpus/builtin/train.jsonl --paths.dev corpus/builtin/dev.jsonl
         --paths.inventory corpus/builtin/inventory.jsonl --paths.cache ${vars.cache}
-        --vars.layers 8 --vars.tuned_layers 4 --vars.steps 300
+        --vars.layers 8 --vars.tuned_layers 4 --vars.steps 400
       - python scripts/export_builtin.py training/train/model-best default metrics/train.json
     deps: [configs/builtin.cfg, corpus/builtin, scripts/export_builtin.py]
     outputs: [training/train/model-best, spacy_wsd_gcn/data/default, metrics/train.json]
@@ -84,7 +84,8 @@ commands:
         python -m spacy train configs/builtin.cfg --output training/train-fast --gpu-id ${vars.gpu_id}
         --paths.train corpus/builtin/train.jsonl --paths.dev corpus/builtin/dev.jsonl
         --paths.inventory corpus/builtin/inventory.jsonl --paths.cache ${vars.cache}
-        --vars.layers 3 --vars.tuned_layers 3 --vars.steps 400
+        --vars.layers 3 --vars.tuned_layers 3 --vars.steps 500
+        --components.wsd_gcn.model.encoder.rate_scale 2.0
         --components.wsd_gcn.model.gru false --components.wsd_gcn.model.fusion null
       - python scripts/export_builtin.py training/train-fast/model-best fast metrics/train-fast.json
     deps: [configs/builtin.cfg, corpus/builtin, scripts/export_builtin.py]

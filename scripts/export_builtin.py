@@ -9,10 +9,11 @@ import spacy
 from spacy_wsd_gcn.cli.reports import save_json
 from spacy_wsd_gcn.encoder.embedded import ADAPTERS_FILE
 from spacy_wsd_gcn.layers import weights
+from spacy_wsd_gcn.stored import CFG_FILE, NETWORK_FILE, write_folder
 from spacy_wsd_gcn.wsd import storage
 
-TEMPERATURE = 1.0
-"""Real text is harder than the examples. Chosen for calibration on SemEval's training set."""
+TEMPERATURE = 1.25
+"""Real text is harder than the examples. Chosen on SemEval's training set and MiCLS dev."""
 
 
 def in_half_precision(data: bytes) -> bytes:
@@ -31,14 +32,14 @@ def main(pipeline: Path, name: str, metrics: Path) -> None:
     trust[:, 2] /= TEMPERATURE
     wsd.add_senses(storage.DATA / "inventory", replace=True)
     table = wsd.table
+    table.refresh(table.inventory.words)
+    table.added.clear()
     # A character's place in a longer word is taken from the checked list alone.
     table.usage.compounds = {c for c in table.usage.compounds if c.index("]") - c.index("[") > 2}
     table.usage.compounds.update((storage.DATA / "compounds.txt").read_text("utf8").split())
-    files = storage.dump(table)
-    shipped = {f: in_half_precision(files[f]) for f in (storage.NETWORK_FILE, ADAPTERS_FILE)}
-    storage.write_folder(
-        storage.DATA / name, {**shipped, storage.CFG_FILE: files[storage.CFG_FILE]}
-    )
+    files = wsd.to_files()
+    shipped = {file: in_half_precision(files[file]) for file in (NETWORK_FILE, ADAPTERS_FILE)}
+    write_folder(storage.DATA / name, {**shipped, CFG_FILE: files[CFG_FILE]})
 
 
 if __name__ == "__main__":

@@ -12,7 +12,10 @@ from spacy_wsd_gcn.formats.readers import read_labelled
 from spacy_wsd_gcn.formats.records import Record, write_records
 from spacy_wsd_gcn.formats.split import split_dev
 
-TABLE = "id,word,gloss,examples\n云.sky,云,天上的水汽,天上有云|[云]卷云舒\n云.cloud,云,网络计算服务,数据上云\n"
+TABLE = """id,word,gloss,examples
+云.sky,云,天上的水汽,天上有云|[云]卷云舒
+云.cloud,云,网络计算服务,数据上云
+"""
 SENSES = [
     Sense("云.sky", "云", gloss="天上的水汽", examples=("天上有云", "[云]卷云舒")),
     Sense("云.cloud", "云", gloss="网络计算服务", examples=("数据上云",)),

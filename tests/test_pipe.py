@@ -99,6 +99,10 @@ def test_counterexamples_teach_it_to_leave_a_word_alone(make_nlp, fit):
     nlp = fit(make_nlp(), [*LABELLED, ("[苹果]是我爷爷", "NONE")], steps=60)
     assert tags(nlp("苹果是我爷爷")) == []
     assert tags(nlp("她在苹果上班")) == [(2, 4, "苹果.company")]
+    nlp.get_pipe("wsd_gcn").add_senses(
+        [{"id": "name", "word": "苹果", "examples": ["苹果是我爷爷"]}]
+    )
+    assert tags(nlp("苹果是我爷爷")) == [(0, 2, "苹果.name")]
 
 
 def test_rank(trained):

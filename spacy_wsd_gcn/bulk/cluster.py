@@ -1,7 +1,7 @@
 """Running chunks as Ray Data actors."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,8 @@ def tag_on_ray(
 
     Chunks travel through the parts folder, so every node must see it at the same path.
     """
+    # A bad model or inventory should fail here, with its message, and not in every actor.
+    replace(spec, gpu_id=-1).load()
     todo = set()
     for chunk in chunks:
         part = parts.path_of(chunk)

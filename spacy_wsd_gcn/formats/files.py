@@ -42,7 +42,8 @@ def read_lines(
                 yield place, line.removesuffix("\n")
             else:
                 name = encoding.removesuffix("-sig").upper()
-                on_error(InputError(f"{place}: the text is not {name}. Save the file as UTF-8."))
+                fix = "Save the file as UTF-8; the tag command also takes --encoding gb18030."
+                on_error(InputError(f"{place}: the text is not {name}. {fix}"))
 
 
 def is_encodable(text: str) -> bool:

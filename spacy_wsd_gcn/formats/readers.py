@@ -102,8 +102,8 @@ def read_texts(
         return
     if suffix in tables.SUFFIXES:
         columns = {"sentence": _COLUMNS["sentence"]}
-        for place, fields in tables.read_table(path, columns, required=columns):
-            yield Record(fields["sentence"], place)
+        for place, fields in tables.read_table(path, columns, required=columns, keep_others=True):
+            yield Record(fields.pop("sentence"), place, extra=fields)
         return
     is_json = suffix in _JSON_LINES
     rows: Iterator[tuple[str, str | dict]] = (

@@ -25,11 +25,13 @@ def read_table(
     *,
     required: Collection[str],
     repeatable: Collection[str] = (),
+    keep_others: bool = False,
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Yield (place, fields) for each row below the header.
 
     `columns` gives the other headings that each field may have. The cells of a `repeatable`
-    field with several columns ("example 1", "example 2") are joined by line breaks.
+    field with several columns ("example 1", "example 2") are joined by line breaks. With
+    `keep_others`, the other columns are fields too, under their own headings.
     """
     names = {alias: name for name, aliases in columns.items() for alias in (name, *aliases)}
 
@@ -42,6 +44,8 @@ def read_table(
         for place, headings in islice(numbered, _HEADER_WITHIN):
             if is_header(headings):
                 found, header = True, [names.get(_heading(cell)) for cell in headings]
+                if keep_others:
+                    header = [n or cell.strip() for n, cell in zip(header, headings, strict=True)]
                 _check_header(place, header, repeatable)
                 for place, row in numbered:
                     if row != headings and any(cell.strip() for cell in row):
@@ -101,7 +105,7 @@ def _split(path: Path, text: str, separator: str) -> Rows:
             yield row
     except csv.Error as error:
         raise InputError(
-            f"{path}, line {line + 1}: a quote is never closed, or does not end its cell ({error}). "
+            f"{path}, line {line + 1}: a quote is never closed, or ends too early ({error}). "
             'Put quotes around the whole cell, and double those inside it: "".'
         ) from None
 

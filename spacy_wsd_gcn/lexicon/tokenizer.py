@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import DummyTokenizer, get_words_and_spaces, registry
+from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 
 from .script import simplify
-from .segment import segment
+from .segment import Word, segment
 
 
 class JiebaTokenizer(DummyTokenizer):
@@ -18,10 +18,20 @@ class JiebaTokenizer(DummyTokenizer):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
-        words = segment(simplify(text))
-        tokens, spaces = get_words_and_spaces([text[w.start : w.end] for w in words], text)
-        word_tags = (word.tag for word in words)
-        tags = ["_SP" if token.isspace() else next(word_tags) for token in tokens]
+        tokens: list[str] = []
+        spaces: list[bool] = []
+        tags, done = [], 0
+        # The empty word at the end flushes trailing whitespace.
+        for word in (*segment(simplify(text)), Word(len(text), len(text), "", "")):
+            gap = text[done : word.start]
+            if tokens and gap.startswith(" "):
+                spaces[-1], gap = True, gap[1:]
+            for token, tag in ((gap, "_SP"), (text[word.start : word.end], word.tag)):
+                if token:
+                    tokens.append(token)
+                    spaces.append(False)
+                    tags.append(tag)
+            done = word.end
         return Doc(self.vocab, words=tokens, spaces=spaces, tags=tags)
 
 

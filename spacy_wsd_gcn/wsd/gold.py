@@ -52,6 +52,7 @@ def gold_targets(
                 known = ", ".join(sense.id for sense in inventory.senses_of(word)) or "no senses"
                 raise InputError(
                     f"{record.place}: the label {label!r} is not in the inventory, which has "
-                    f"{known} for {word!r}. Correct the label, or add it to the inventory."
+                    f"{known} for {word!r}. Correct the label or add it to the inventory. To take "
+                    "the senses from the corpus, set pretrained and inventory to null."
                 )
             yield Target(passage, start, end, fold(word), label)

@@ -2,12 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, cast
 
-import srsly
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Model, Optimizer
@@ -20,6 +17,7 @@ from ..lexicon.inventory import NO_SENSE, Inventory
 from ..lexicon.script import fold
 from ..lexicon.segment import Passage
 from ..loading import BUILT_IN
+from ..stored import Files, StoredPipe
 from . import gold, storage, training
 from .adversarial import Adversary
 from .model import SenseModel
@@ -29,7 +27,7 @@ from .targets import Target
 _loading = threading.RLock()
 
 
-class SenseTagger(TrainablePipe):
+class SenseTagger(StoredPipe):
     """Finds the inventory's words in a Doc, and gives each its sense."""
 
     model: SenseModel
@@ -92,10 +90,11 @@ class SenseTagger(TrainablePipe):
                         'or use the built-in model: pretrained = "default".'
                     )
                 senses = read_senses(self._source) if self._source else []
-                storage.load(self._table, storage.read_built_in(self._pretrained), "The package")
+                self.from_files(storage.read_built_in(self._pretrained), "The built-in model")
                 if senses:
+                    self._finder = None  # If adding fails, the next use must fail too.
                     self._table.add(senses, replace=self._replace)
-                self._index_words()
+                    self._index_words()
         return self._table
 
     @property
@@ -208,7 +207,7 @@ class SenseTagger(TrainablePipe):
             if not senses:
                 raise InputError(
                     f"No training example has a gold sense ({records[0].place} is the first). Put "
-                    'them in doc.spans["senses"] or doc._.senses, or convert with spacy-wsd convert.'
+                    'them in doc.spans["senses"] or doc._.senses, or use spacy-wsd convert.'
                 )
             targets = list(gold.gold_targets(examples, Inventory(senses), self._read_doc))
             table = self._table = SenseTable(self.model, self._read_text)
@@ -221,19 +220,9 @@ class SenseTagger(TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, rank=self.rank, **kwargs) if self.scorer else {}
 
-    def _load(self, files: Mapping[str, bytes], source: str) -> Self:
-        storage.load(self._table, files, source)
+    def dump(self) -> tuple[dict[str, Any], Files]:
+        return storage.dump(self.table)
+
+    def restore(self, state: Mapping[str, Any], files: Files) -> None:
+        storage.restore(self._table, state, files)
         self._index_words()
-        return self
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(storage.dump(self.table))
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load(srsly.msgpack_loads(bytes_data), "The serialized component")
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_folder(Path(path), storage.dump(self.table))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load(storage.read_folder(Path(path)), str(path))

@@ -29,6 +29,9 @@ class SenseTable:
         self.usage = Usage()
         self.stale: set[str] = set()
         """Words whose vectors must be composed before they are next scored."""
+        self.added: set[str] = set()
+        """Senses added after training. One may be just the kind of use that the network learned
+        to leave untagged, such as a nickname, so a word in such a sense is always tagged."""
 
     def add(self, senses: Sequence[Sense], *, replace: bool = False, lazy: bool = False) -> None:
         """Add senses, all or none. With `replace`, their words lose their other senses."""
@@ -55,7 +58,10 @@ class SenseTable:
             biases[rows] = new_biases.lerp(biases[rows], kept)
         elif lazy:
             self.stale |= {fold(sense.word) for sense in changed}
+        if not lazy:
+            self.added |= {sense.id for sense in changed if sense.id not in old}
         self.inventory, self.usage = inventory, usage
+        self.added &= inventory.keys()
         self.stale &= inventory.words.keys()
         network.vectors.data, network.biases.data = vectors, biases
 
@@ -83,7 +89,8 @@ class SenseTable:
             chances, doubts = scores[:, :-1].softmax(1).tolist(), scores[:, -1].exp().tolist()
             for target, row, doubt in zip(batch, chances, doubts, strict=True):
                 pairs = zip((sense.id for sense in senses[target.word]), row, strict=False)
-                yield target, dict(sorted(pairs, key=lambda pair: -pair[1])), doubt
+                ranked = sorted(pairs, key=lambda pair: -pair[1])
+                yield target, dict(ranked), 0.0 if ranked[0][0] in self.added else doubt
 
     def glosses(self, senses: Iterable[Sense]) -> list[Target]:
         """Each gloss as a text that starts with its word."""

@@ -1,0 +1,68 @@
+"""A component whose state is a few named files. Nothing in them is ever unpickled."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+from safetensors import SafetensorError
+from spacy.pipeline import TrainablePipe
+
+from .errors import InputError
+from .formats.files import json_line, write_whole
+
+FORMAT_VERSION = 1
+CFG_FILE, NETWORK_FILE = "cfg", "network.safetensors"
+
+Files = dict[str, bytes]
+
+
+class StoredPipe(TrainablePipe):
+    def dump(self) -> tuple[dict[str, Any], Files]:
+        """The component's JSON state, and its other files."""
+        raise NotImplementedError
+
+    def restore(self, state: Mapping[str, Any], files: Files) -> None:
+        raise NotImplementedError
+
+    def to_files(self) -> Files:
+        state, files = self.dump()
+        return {CFG_FILE: json_line({"format": FORMAT_VERSION, **state}), **files}
+
+    def from_files(self, files: Files, source: str) -> Self:
+        try:
+            state = json.loads(files[CFG_FILE])
+            if state["format"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{source} is in format {state['format']}, and this release reads up to "
+                    f"format {FORMAT_VERSION}. Upgrade spacy_wsd_gcn."
+                )
+            self.restore(state, files)
+        except InputError:
+            raise
+        except (KeyError, ValueError, SafetensorError) as error:
+            raise InputError(f"{source} is damaged or incomplete: {error!r}") from error
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self.to_files())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_files(srsly.msgpack_loads(bytes_data), "The serialized component")
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        write_folder(Path(path), self.to_files())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_files(read_folder(Path(path)), str(path))
+
+
+def read_folder(path: Path) -> Files:
+    return {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
+
+
+def write_folder(path: Path, files: Files) -> None:
+    for name, data in files.items():
+        with write_whole(path / name) as file:
+            file.write(data)
