@@ -5,6 +5,8 @@ description: >-
 
 vars:
   encoder: google-bert/bert-base-chinese
+  vectors: zh_core_web_md
+  parser: zh_core_web_sm
   gpu_id: -1
   cache: training/cache.sqlite
 
@@ -44,6 +46,33 @@ assets:
   - dest: assets/weibo_ner/weiboNER_2nd_conll.train
     url: https://raw.githubusercontent.com/hltcoe/golden-horse/7a73c08e45ed94312af4ef2d97cc35a47d029e99/data/weiboNER_2nd_conll.train
     checksum: "452359bfc9c5b1a5196b16772e5ff8bb"
+  - dest: assets/resume_ner/dev.char.bmes
+    url: https://raw.githubusercontent.com/jiesutd/LatticeLSTM/24d17f4270f11d2f75046789d8b67eaa2b907dce/ResumeNER/dev.char.bmes
+    checksum: "3053f33e3347af60dabc03e5e2a98dd6"
+  - dest: assets/resume_ner/test.char.bmes
+    url: https://raw.githubusercontent.com/jiesutd/LatticeLSTM/24d17f4270f11d2f75046789d8b67eaa2b907dce/ResumeNER/test.char.bmes
+    checksum: "a0b7592d9fc2f254a03d9cf0bf81ba7a"
+  - dest: assets/resume_ner/train.char.bmes
+    url: https://raw.githubusercontent.com/jiesutd/LatticeLSTM/24d17f4270f11d2f75046789d8b67eaa2b907dce/ResumeNER/train.char.bmes
+    checksum: "badab28955123a81149f5d3148290bf1"
+  - dest: assets/ud_gsd/zh-ud-dev.conllu
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-GSD/1daf680fe41f39e71cfe83311121cbd13f954d2e/zh-ud-dev.conllu
+    checksum: "c59c7d5a059f0ce4541b652429ef5d9b"
+  - dest: assets/ud_gsd/zh-ud-test.conllu
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-GSD/1daf680fe41f39e71cfe83311121cbd13f954d2e/zh-ud-test.conllu
+    checksum: "6ae35412f0bd1dd7ece6515d45dccf9f"
+  - dest: assets/ud_gsd/zh-ud-train.conllu
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Chinese-GSD/1daf680fe41f39e71cfe83311121cbd13f954d2e/zh-ud-train.conllu
+    checksum: "aea27f15d2befdeebbefbc63a2135af5"
+  - dest: assets/up2/zh_gsd-up-dev.conllup
+    url: https://raw.githubusercontent.com/UniversalPropositions/UP_Chinese-GSD/9aca56bccdfd65079fa5fcca71bacb90eaf5a8fe/zh_gsd-up-dev.conllup
+    checksum: "e35dfbe67c4a24501e8e3ff0ad19d8d1"
+  - dest: assets/up2/zh_gsd-up-test.conllup
+    url: https://raw.githubusercontent.com/UniversalPropositions/UP_Chinese-GSD/9aca56bccdfd65079fa5fcca71bacb90eaf5a8fe/zh_gsd-up-test.conllup
+    checksum: "18cd98362827110331341ed1da95714b"
+  - dest: assets/up2/zh_gsd-up-train.conllup
+    url: https://raw.githubusercontent.com/UniversalPropositions/UP_Chinese-GSD/9aca56bccdfd65079fa5fcca71bacb90eaf5a8fe/zh_gsd-up-train.conllup
+    checksum: "581a61908a98e79fcdafea790cdbe604"
 
 workflows:
   train: [prepare-builtin, fit-default, fit-fast]
@@ -52,6 +81,9 @@ workflows:
   paper: [convert-semeval, convert-healthwsd, run-ablations, write-tables]
   seeds: [convert-semeval, convert-healthwsd, run-seeds, write-tables]
   builtin: [convert-semeval, convert-micls, score-builtin]
+  resume: [convert-resume, fit-resume]
+  weibo: [convert-weibo, fit-weibo]
+  srl: [convert-srl, fit-srl]
 
 commands:
   - name: prepare-builtin
@@ -200,3 +232,118 @@ commands:
         --replace --model fast --output metrics/builtin/fast-micls.json
     deps: [corpus/semeval/test.jsonl, corpus/micls, spacy_wsd_gcn/data]
     outputs: [metrics/builtin]
+
+  - name: convert-resume
+    help: Convert Resume NER
+    script:
+      - >-
+        python -m spacy_wsd_gcn convert assets/resume_ner/train.char.bmes
+        corpus/resume/train.spacy
+      - >-
+        python -m spacy_wsd_gcn convert assets/resume_ner/dev.char.bmes
+        corpus/resume/dev.spacy
+      - >-
+        python -m spacy_wsd_gcn convert assets/resume_ner/test.char.bmes
+        corpus/resume/test.spacy
+    deps: [assets/resume_ner]
+    outputs: [corpus/resume]
+
+  - name: fit-resume
+    help: Train and score lgn_ner on the transformer
+    script:
+      - >-
+        python -m spacy train configs/ner.cfg --output training/resume --gpu-id ${vars.gpu_id}
+        --paths.train corpus/resume/train.spacy --paths.dev corpus/resume/dev.spacy
+        --paths.vectors ${vars.vectors} --paths.cache ${vars.cache}
+        --vars.encoder ${vars.encoder} --vars.steps 600
+      - >-
+        python -m spacy evaluate training/resume/model-best corpus/resume/test.spacy
+        --output metrics/resume.json --gpu-id ${vars.gpu_id}
+    deps: [configs/ner.cfg, corpus/resume]
+    outputs: [training/resume/model-best, metrics/resume.json]
+
+  - name: fit-resume-static
+    help: Train and score lgn_ner on static vectors
+    script:
+      - >-
+        python -m spacy train configs/ner_static.cfg --output training/resume-static --gpu-id ${vars.gpu_id}
+        --paths.train corpus/resume/train.spacy --paths.dev corpus/resume/dev.spacy
+        --paths.vectors ${vars.vectors} --vars.steps 1800
+      - >-
+        python -m spacy evaluate training/resume-static/model-best corpus/resume/test.spacy
+        --output metrics/resume-static.json --gpu-id ${vars.gpu_id}
+    deps: [configs/ner_static.cfg, corpus/resume]
+    outputs: [training/resume-static/model-best, metrics/resume-static.json]
+
+  - name: convert-weibo
+    help: Convert Weibo NER
+    script:
+      - >-
+        python -m spacy_wsd_gcn convert assets/weibo_ner/weiboNER_2nd_conll.train
+        corpus/weibo/train.spacy
+      - >-
+        python -m spacy_wsd_gcn convert assets/weibo_ner/weiboNER_2nd_conll.dev
+        corpus/weibo/dev.spacy
+      - >-
+        python -m spacy_wsd_gcn convert assets/weibo_ner/weiboNER_2nd_conll.test
+        corpus/weibo/test.spacy
+    deps: [assets/weibo_ner]
+    outputs: [corpus/weibo]
+
+  - name: fit-weibo
+    help: Train and score lgn_ner on the transformer
+    script:
+      - >-
+        python -m spacy train configs/ner.cfg --output training/weibo --gpu-id ${vars.gpu_id}
+        --paths.train corpus/weibo/train.spacy --paths.dev corpus/weibo/dev.spacy
+        --paths.vectors ${vars.vectors} --paths.cache ${vars.cache}
+        --vars.encoder ${vars.encoder} --vars.steps 400
+      - >-
+        python -m spacy evaluate training/weibo/model-best corpus/weibo/test.spacy
+        --output metrics/weibo.json --gpu-id ${vars.gpu_id}
+    deps: [configs/ner.cfg, corpus/weibo]
+    outputs: [training/weibo/model-best, metrics/weibo.json]
+
+  - name: fit-weibo-static
+    help: Train and score lgn_ner on static vectors
+    script:
+      - >-
+        python -m spacy train configs/ner_static.cfg --output training/weibo-static --gpu-id ${vars.gpu_id}
+        --paths.train corpus/weibo/train.spacy --paths.dev corpus/weibo/dev.spacy
+        --paths.vectors ${vars.vectors} --vars.steps 1000
+      - >-
+        python -m spacy evaluate training/weibo-static/model-best corpus/weibo/test.spacy
+        --output metrics/weibo-static.json --gpu-id ${vars.gpu_id}
+    deps: [configs/ner_static.cfg, corpus/weibo]
+    outputs: [training/weibo-static/model-best, metrics/weibo-static.json]
+
+  - name: convert-srl
+    help: Join Universal Propositions 2.0 to its treebank
+    script:
+      - >-
+        python -m spacy_wsd_gcn convert assets/up2/zh_gsd-up-train.conllup
+        --treebank assets/ud_gsd/zh-ud-train.conllu
+        corpus/srl/train.spacy
+      - >-
+        python -m spacy_wsd_gcn convert assets/up2/zh_gsd-up-dev.conllup
+        --treebank assets/ud_gsd/zh-ud-dev.conllu
+        corpus/srl/dev.spacy
+      - >-
+        python -m spacy_wsd_gcn convert assets/up2/zh_gsd-up-test.conllup
+        --treebank assets/ud_gsd/zh-ud-test.conllu
+        corpus/srl/test.spacy
+    deps: [assets/up2, assets/ud_gsd]
+    outputs: [corpus/srl]
+
+  - name: fit-srl
+    help: Train and score srl_gcn on the parses of a spaCy pipeline
+    script:
+      - >-
+        python -m spacy train configs/srl.cfg --output training/srl --gpu-id ${vars.gpu_id}
+        --paths.train corpus/srl/train.spacy --paths.dev corpus/srl/dev.spacy
+        --vars.base ${vars.parser}
+      - >-
+        python -m spacy evaluate training/srl/model-best corpus/srl/test.spacy
+        --output metrics/srl.json --gpu-id ${vars.gpu_id}
+    deps: [configs/srl.cfg, corpus/srl]
+    outputs: [training/srl/model-best, metrics/srl.json]

@@ -1,13 +1,13 @@
-"""The attributes that hold senses on a Doc."""
+"""The attributes that the components write on a Doc."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypedDict
+from functools import partial
+from typing import Any, NamedTuple, TypedDict
 
 from spacy.tokens import Doc, Token
 
 SPANS_KEY = "senses"
 GLOSSES_KEY = "spacy_wsd_gcn.glosses"
-_SENSES_KEY = ("._.", "senses", None, None)
 
 
 class SenseSpan(TypedDict):
@@ -29,20 +29,76 @@ class Tag(NamedTuple):
         return SenseSpan(start=self.start, end=self.end, label=label, score=score)
 
 
+class EntitySpan(TypedDict):
+    start: int
+    end: int
+    label: str
+
+
+class Argument(TypedDict):
+    """In token indices."""
+
+    role: str
+    head: int
+    start: int
+    end: int
+
+
+class Frame(TypedDict):
+    predicate: int
+    arguments: list[Argument]
+
+
 def register_extensions() -> None:
     Token.set_extension("sense", default="", force=True)
     Token.set_extension("sense_scores", default={}, force=True)
-    Doc.set_extension("senses", getter=_get_senses, setter=_set_senses, force=True)
+    for name in ("senses", "exact_ents", "srl"):
+        key = ("._.", name, None, None)
+        Doc.set_extension(name, getter=partial(_get, key), setter=partial(_set, key), force=True)
 
 
-def _get_senses(doc: Doc) -> list[SenseSpan]:
-    # DocBin and worker processes hand lists back as tuples.
-    senses = doc.user_data.get(_SENSES_KEY, [])  # type: ignore[call-overload]
-    return senses if isinstance(senses, list) else list(senses)
+def _get(key: Any, doc: Doc) -> list[Any]:
+    value = doc.user_data.get(key, [])
+    return value if isinstance(value, list) else _with_lists(value)
 
 
-def _set_senses(doc: Doc, senses: list[SenseSpan]) -> None:
-    doc.user_data[_SENSES_KEY] = senses  # type: ignore[index]
+def _set(key: Any, doc: Doc, value: list[Any]) -> None:
+    doc.user_data[key] = value
+
+
+def _with_lists(value: Any) -> Any:
+    """DocBin and worker processes hand lists back as tuples."""
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    return [_with_lists(item) for item in value] if isinstance(value, tuple) else value
+
+
+def entities_of(doc: Doc) -> list[EntitySpan]:
+    """The Doc's entities in characters, at their exact offsets where those are known."""
+    entities = list(doc._.exact_ents)
+    covered = {i for entity in entities for i in range(entity["start"], entity["end"])}
+    for span in doc.ents:
+        if covered.isdisjoint(range(span.start_char, span.end_char)):
+            entities.append(EntitySpan(start=span.start_char, end=span.end_char, label=span.label_))
+    return sorted(entities, key=lambda entity: entity["start"])
+
+
+def other_annotations(doc: Doc) -> dict[str, list[Any]]:
+    """Entities and roles as they are written out, in characters. Empty kinds are left out."""
+
+    def characters(start: int, end: int) -> dict[str, int]:
+        return {"start": doc[start:end].start_char, "end": doc[start:end].end_char}
+
+    frames = [
+        {
+            **characters(frame["predicate"], frame["predicate"] + 1),
+            "arguments": [
+                {**characters(a["start"], a["end"]), "label": a["role"]} for a in frame["arguments"]
+            ],
+        }
+        for frame in doc._.srl
+    ]
+    return {k: v for k, v in {"entities": entities_of(doc), "frames": frames}.items() if v}
 
 
 def set_tags(doc: Doc, tags: Iterable[Tag]) -> None:

@@ -1,13 +1,13 @@
 """Senses as HTML, in displaCy's manner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from zlib import crc32
 
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
-from .attributes import GLOSSES_KEY
+from .attributes import GLOSSES_KEY, other_annotations
 
 PAGE_START = '<!DOCTYPE html>\n<html lang="zh">\n<meta charset="utf-8">\n<title>Senses</title>\n'
 PAGE_END = "</html>\n"
@@ -36,6 +36,19 @@ def render(
     return PAGE_START + html + PAGE_END if page else html
 
 
+def describe_others(doc: Doc) -> Iterator[tuple[str, str]]:
+    """A heading and a line for each entity and each predicate."""
+    annotations = other_annotations(doc)
+    text = doc.text if annotations else ""
+
+    def words(span: dict) -> str:
+        return text[span["start"] : span["end"]]
+
+    yield from ((entity["label"], words(entity)) for entity in annotations.get("entities", ()))
+    for frame in annotations.get("frames", ()):
+        yield words(frame), "  ".join(f"{a['label']}: {words(a)}" for a in frame["arguments"])
+
+
 def render_doc(doc: Doc) -> str:
     text, parts, done = doc.text, [], 0
     for sense in doc._.senses:
@@ -49,7 +62,7 @@ def render_doc(doc: Doc) -> str:
         done = sense["end"]
     glosses = "".join(
         f"<li><b>{escape(label)}</b> {escape(gloss)}</li>"
-        for label, gloss in doc.user_data.get(GLOSSES_KEY, {}).items()
+        for label, gloss in (*doc.user_data.get(GLOSSES_KEY, {}).items(), *describe_others(doc))
         if gloss
     )
     return _TEXT.format("".join(parts) + escape(text[done:])) + _GLOSSES.format(glosses)

@@ -66,3 +66,34 @@ def make_wsd(
         learn=learn,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "lgn_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "doc._.exact_ents"],
+    default_config={
+        "model": {"@architectures": "spacy_wsd_gcn.LexiconGraph.v1"},
+        "scorer": {"@scorers": "spacy_wsd_gcn.entity_scorer.v1"},
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_ner(nlp: Language, name: str, model: Model, scorer: Callable | None) -> Any:
+    from .ner.pipe import EntityTagger
+
+    return EntityTagger(nlp.vocab, model, name, scorer=scorer)
+
+
+@Language.factory(
+    "srl_gcn",
+    assigns=["doc._.srl"],
+    requires=["token.dep", "token.head", "token.tag", "token.pos"],
+    default_config={
+        "model": {"@architectures": "spacy_wsd_gcn.SyntacticGCN.v1"},
+        "scorer": {"@scorers": "spacy_wsd_gcn.role_scorer.v1"},
+    },
+    default_score_weights={"srl_f": 1.0, "srl_p": 0.0, "srl_r": 0.0, "srl_per_distance": None},
+)
+def make_srl(nlp: Language, name: str, model: Model, scorer: Callable | None) -> Any:
+    from .srl.pipe import RoleLabeller
+
+    return RoleLabeller(nlp.vocab, model, name, scorer=scorer)

@@ -4,7 +4,7 @@ import string
 import pytest
 import spacy
 import torch
-from samples import ALL_TEXT, LABELLED, records
+from samples import ALL_TEXT, LABELLED, entity_examples, parsed_pipeline, records, role_examples
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 from transformers import BertConfig, BertModel, BertTokenizer
@@ -63,6 +63,31 @@ def saved(trained, tmp_path_factory):
     path = tmp_path_factory.mktemp("pipeline")
     trained.to_disk(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def fit_sibling():
+    def fit(name, nlp, **model):
+        fix_random_seed(0)
+        nlp.add_pipe(name, config={"model": {"hidden": 16, **model}})
+        examples = (entity_examples if name == "lgn_ner" else role_examples)(nlp)
+        nlp.initialize(lambda: examples)
+        optimizer = Adam(0.01)
+        for _ in range(50):
+            nlp.update(examples, sgd=optimizer)
+        return nlp
+
+    return fit
+
+
+@pytest.fixture(scope="session")
+def ner(fit_sibling):
+    return fit_sibling("lgn_ner", spacy.blank("zh"))
+
+
+@pytest.fixture(scope="session")
+def srl(fit_sibling):
+    return fit_sibling("srl_gcn", parsed_pipeline())
 
 
 @pytest.fixture

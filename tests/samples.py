@@ -1,9 +1,12 @@
 """Model-written sentences for the tests."""
 
+import re
 import subprocess
 import sys
 
 import pytest
+import spacy
+from spacy.training import Example
 
 from spacy_wsd_gcn.formats.records import Record
 
@@ -31,6 +34,48 @@ SENSES = [
     {"id": "小米.brand", "word": "小米", "gloss": "手机品牌", "examples": ["小米发布了新手机"]},
     {"id": "小米.millet", "word": "小米", "gloss": "谷物", "examples": ["我要一碗小米粥"]},
 ]
+ENTITIES = {
+    "张伟在北京工作": [(0, 2, "PER"), (3, 5, "LOC")],
+    "上海的李小明来了": [(0, 2, "LOC"), (3, 6, "PER")],
+    "他学中医": [],
+}
+# For each character: its head, its relation and its role for the root.
+PARSES = {
+    "小猫吃了鱼。": ([1, 2, 2, 2, 2, 2], "amod nsubj ROOT aux dobj punct", {1: "A0", 4: "A1"}),
+    "鱼被猫吃了。": ([3, 3, 3, 3, 3, 3], "dobj aux nsubj ROOT aux punct", {0: "A1", 2: "A0"}),
+}
+
+
+@spacy.Language.component("sample_parser")
+def sample_parser(doc):
+    """Knows the sentences of PARSES, and makes every other character a sentence."""
+    for token in doc:
+        token.dep_, token.pos_ = "ROOT", "VERB" if token.text == "吃" else "NOUN"
+    for text, (heads, relations, _) in PARSES.items():
+        for match in re.finditer(text, doc.text):
+            span = doc.char_span(*match.span())
+            for token, head, relation in zip(span, heads, relations.split(), strict=True):
+                token.head, token.dep_ = span[head], relation
+    return doc
+
+
+def parsed_pipeline():
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("sample_parser")
+    return nlp
+
+
+def entity_examples(nlp):
+    return [Example.from_dict(nlp.make_doc(t), {"entities": e}) for t, e in ENTITIES.items()]
+
+
+def role_examples(nlp):
+    examples = []
+    for text, (_, relations, roles) in PARSES.items():
+        gold, arguments = nlp.make_doc(text), [{"head": i, "role": r} for i, r in roles.items()]
+        gold._.srl = [{"predicate": relations.split().index("ROOT"), "arguments": arguments}]
+        examples.append(Example(sample_parser(nlp.make_doc(text)), gold))
+    return examples
 
 
 def records(labelled):

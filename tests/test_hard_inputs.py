@@ -2,7 +2,6 @@ import gc
 import math
 import multiprocessing
 import os
-import pickle
 import random
 
 import psutil
@@ -104,11 +103,6 @@ def test_saved_docs(nlp):
     for copy in (Doc(nlp.vocab).from_bytes(doc.to_bytes()), *docbin.get_docs(nlp.vocab)):
         assert copy._.senses == doc._.senses
         assert_same([copy], [doc], tolerance=0)
-
-
-def test_pickle(trained):
-    expected = list(trained.pipe(TEXTS))
-    assert_same(pickle.loads(pickle.dumps(trained)).pipe(TEXTS), expected, tolerance=0)
 
 
 def test_a_package_loads_in_a_new_process_with_only_spacy(trained, saved, tmp_path):

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..lexicon.inventory import NO_SENSE, locate
 from ..lexicon.script import fold
 from . import tables
+from .character_tags import looks_tagged, read_character_tags
 from .files import OnError, fail, parse_object, read_lines
 from .lexical_sample import read_lexical_sample
 from .records import Record
@@ -24,10 +25,13 @@ _COLUMNS = {
 }
 
 
-def read_labelled(path: Path, *, key: Path | None = None) -> list[Record]:
-    """Every record of a labelled file, or of the files in a folder."""
+def read_labelled(path: Path, *, key: Path | None = None, entities: bool = False) -> list[Record]:
+    """Every record of a labelled file, or of the files in a folder.
+
+    Some must have a sense or, if `entities` will do, an entity.
+    """
     records = [r for file in _find_files([path], _LABELLED) for r in _read_labelled(file, key)]
-    if not any(record.spans for record in records):
+    if not any(record.spans or (entities and record.entities) for record in records):
         raise InputError(
             f"{path}: no record has a sense label. A line of JSON Lines looks like this: "
             '{"text": "他学中医", "spans": [{"start": 2, "end": 4, "label": "中医.medicine"}]}'
@@ -48,8 +52,13 @@ def _read_labelled(path: Path, key: Path | None) -> Iterator[Record]:
         yield from read_lexical_sample(path, key)
     elif suffix == ".spacy":
         yield from _read_docbin(path)
+    elif looks_tagged(path):
+        yield from read_character_tags(path)
     else:
-        raise InputError(f"{path}: unknown kind of file. Use one of {', '.join(_LABELLED)}.")
+        raise InputError(
+            f"{path}: unknown kind of file. Use one of {', '.join(_LABELLED)}, "
+            "or a character and its entity tag on each line."
+        )
 
 
 def _parse_row(place: str, sentence: str, word: str, sense: str) -> Record:

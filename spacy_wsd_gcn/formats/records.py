@@ -1,14 +1,15 @@
 """Annotated text: a record, its JSON form and its Doc form."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..attributes import SPANS_KEY, register_extensions
+from ..attributes import SPANS_KEY, entities_of, register_extensions
 from ..errors import InputError
 from ..lexicon.inventory import NO_SENSE
 from .files import is_encodable, json_line, write_whole
@@ -31,6 +32,7 @@ class Record:
     """The file and line or row, for messages."""
     spans: list[Label] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    entities: list[Label] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, place: str, fields: dict[str, Any], *, labelled: bool = True) -> "Record":
@@ -39,22 +41,32 @@ class Record:
             raise InputError(f'{place}: the record needs a "text" string.')
         if not is_encodable(text):
             raise InputError(f"{place}: the text holds half of a surrogate pair. Remove it.")
-        spans = (fields.get("spans") or []) if labelled else []
-        if not isinstance(spans, list):
-            raise InputError(f'{place}: "spans" must be a list.')
-        extra = {key: value for key, value in fields.items() if key not in ("text", "spans")}
-        record = cls(text, place, extra=extra)
-        for span in spans:
-            if not isinstance(span, dict) or not span.keys() >= set(Label._fields):
-                raise InputError(f'{place}: the span {span!r} needs "start", "end" and "label".')
-            record.add(span["start"], span["end"], span["label"])
+        own = ("text", "spans", "entities") if labelled else ("text", "spans")
+        record = cls(text, place, extra={k: v for k, v in fields.items() if k not in own})
+        if labelled:
+            for span in _read_spans(place, fields, "spans"):
+                record.add(*span)
+            record.entities = sorted(
+                record._check(*s) for s in _read_spans(place, fields, "entities")
+            )
+            if any(left.end > right.start for left, right in pairwise(record.entities)):
+                raise InputError(f"{place}: two entities overlap. Keep one of them.")
         return record
 
     def to_json(self) -> dict[str, Any]:
-        return {**self.extra, "text": self.text, "spans": [span._asdict() for span in self.spans]}
+        fields = {**self.extra, "text": self.text, "spans": [span._asdict() for span in self.spans]}
+        if self.entities:
+            fields["entities"] = [entity._asdict() for entity in self.entities]
+        return fields
 
     def add(self, start: int, end: int, label: str) -> None:
-        """Add a checked span. A label with no word in front gets the span's text."""
+        """Add a checked sense. A label with no word in front gets the span's text."""
+        span = self._check(start, end, label)
+        if "." not in span.label and span.label != NO_SENSE:
+            span = span._replace(label=f"{self.text[start:end]}.{span.label}")
+        self.spans.append(span)
+
+    def _check(self, start: int, end: int, label: str) -> Label:
         if not (type(start) is type(end) is int and 0 <= start < end <= len(self.text)):
             raise InputError(
                 f"{self.place}: the span from {start!r} to {end!r} is not inside the text. "
@@ -65,10 +77,7 @@ class Record:
             raise InputError(f"{self.place}: the span {word!r} has a space at its edge. Trim it.")
         if not isinstance(label, str) or not label.strip():
             raise InputError(f"{self.place}: the span {word!r} needs a label, not {label!r}.")
-        label = label.strip()
-        if "." not in label and label != NO_SENSE:
-            label = f"{word}.{label}"
-        self.spans.append(Label(start, end, label))
+        return Label(start, end, label.strip())
 
     @classmethod
     def from_doc(cls, doc: Doc, place: str) -> "Record":
@@ -84,22 +93,39 @@ class Record:
                 if doc.user_data and token._.sense
             ]
         place = doc.user_data.get(PLACE_KEY, place)
-        return cls.from_json(place, {"text": doc.text, "spans": spans})
+        return cls.from_json(
+            place, {"text": doc.text, "spans": spans, "entities": entities_of(doc)}
+        )
 
     def to_doc(self, vocab: Vocab) -> Doc:
         """A Doc with a token for each character, so that any span fits."""
         doc = Doc(vocab, words=list(self.text), spaces=[False] * len(self.text))
         doc.spans[SPANS_KEY] = [doc.char_span(*span) for span in self.spans]
         doc._.senses = [span._asdict() for span in self.spans]
+        doc.set_ents([doc.char_span(*entity) for entity in self.entities])
         return doc
+
+
+def _read_spans(place: str, fields: dict[str, Any], key: str) -> Iterator[Label]:
+    spans = fields.get(key) or []
+    if not isinstance(spans, list):
+        raise InputError(f'{place}: "{key}" must be a list.')
+    for span in spans:
+        if not isinstance(span, dict) or not span.keys() >= set(Label._fields):
+            raise InputError(f'{place}: the span {span!r} needs "start", "end" and "label".')
+        yield Label(span["start"], span["end"], span["label"])
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:
     """Write a DocBin if the name ends in .spacy, or else JSON Lines."""
-    with write_whole(path) as file:
-        if path.suffix == ".spacy":
-            vocab = Vocab()
-            docs = (record.to_doc(vocab) for record in records)
-            file.write(DocBin(docs=docs, store_user_data=True).to_bytes())
-        else:
+    if path.suffix == ".spacy":
+        vocab = Vocab()
+        write_docs(path, (record.to_doc(vocab) for record in records))
+    else:
+        with write_whole(path) as file:
             file.writelines(json_line(record.to_json()) for record in records)
+
+
+def write_docs(path: Path, docs: Iterable[Doc]) -> None:
+    with write_whole(path) as file:
+        file.write(DocBin(docs=docs, store_user_data=True).to_bytes())

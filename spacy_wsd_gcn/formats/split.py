@@ -8,19 +8,19 @@ from .records import Record
 
 
 def split_dev(records: Sequence[Record], share: float) -> tuple[list[Record], list[Record]]:
-    """A repeatable split that takes `share` of each sense and leaves every sense in training.
+    """A repeatable split that takes `share` of each label and leaves every label in training.
 
     Records with the same text stay on one side.
     """
     by_text: dict[str, list[Record]] = {}
     for record in records:
         by_text.setdefault(record.text, []).append(record)
-    totals = Counter(span.label for record in records for span in record.spans)
+    totals = Counter(span.label for record in records for span in record.spans + record.entities)
     room = {label: min(round(n * share), n - 1) for label, n in totals.items()}
     train: list[Record] = []
     dev: list[Record] = []
     for group in random.Random(0).sample(list(by_text.values()), len(by_text)):
-        labels = Counter(span.label for record in group for span in record.spans)
+        labels = Counter(span.label for record in group for span in record.spans + record.entities)
         if labels and all(n <= room[label] for label, n in labels.items()):
             room.update({label: room[label] - n for label, n in labels.items()})
             dev += group

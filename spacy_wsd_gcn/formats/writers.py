@@ -8,8 +8,8 @@ import srsly
 from rich.cells import cell_len
 from spacy.tokens import Doc, DocBin
 
-from ..attributes import GLOSSES_KEY
-from ..display import PAGE_END, PAGE_START, render_doc
+from ..attributes import GLOSSES_KEY, other_annotations
+from ..display import PAGE_END, PAGE_START, describe_others, render_doc
 from .files import json_line
 from .records import Record
 
@@ -24,7 +24,9 @@ class Format(NamedTuple):
 
 def _write_json_lines(tagged: Tagged) -> bytes:
     return b"".join(
-        json_line({**record.extra, "text": record.text, "spans": doc._.senses})
+        json_line(
+            {**record.extra, "text": record.text, "spans": doc._.senses, **other_annotations(doc)}
+        )
         for doc, record in tagged
     )
 
@@ -47,6 +49,7 @@ def _write_table(tagged: Tagged) -> bytes:
         for row in rows:
             cells = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
             lines.append(f"  {'  '.join(cells)}".rstrip())
+        lines += (f"  {label}  {text}" for label, text in describe_others(doc))
     return "".join(f"{_one_line(line)}\n" for line in lines).encode()
 
 

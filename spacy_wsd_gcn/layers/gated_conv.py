@@ -13,9 +13,12 @@ class GatedSyntaxConv(MessagePassing):
     Shapes: nodes (N, width); arcs (2, E), heads then dependents; labels (E); result (N, width).
     """
 
-    def __init__(self, width: int, n_labels: int, *, edge_dropout: float = 0.0) -> None:
+    def __init__(
+        self, width: int, n_labels: int, *, gates: bool = True, edge_dropout: float = 0.0
+    ) -> None:
         super().__init__(aggr="add")
         self.n_labels = n_labels
+        self.gates = gates
         self.edge_dropout = edge_dropout
         # The last column of each direction's weights, and of each bias, is the gate's.
         self.directions = nn.Linear(width, 3 * (width + 1), bias=False)
@@ -36,4 +39,4 @@ class GatedSyntaxConv(MessagePassing):
         direction = labels // self.n_labels
         edge = torch.arange(len(labels), device=labels.device)
         sent = x_j.unflatten(1, (3, -1))[edge, direction] + self.biases[labels]
-        return sent[:, :-1] * sent[:, -1:].sigmoid()
+        return sent[:, :-1] * sent[:, -1:].sigmoid() if self.gates else sent[:, :-1]

@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 from spacy.language import Language
 
-from ..attributes import Tag
+from ..attributes import Tag, other_annotations
 from ..formats.files import is_encodable
 from ..lexicon.inventory import Sense
 from ..lexicon.script import fold
@@ -43,9 +43,23 @@ class TaggedSpan(BaseModel):
     scores: dict[str, float] = Field(description="Every sense of the word, best first.")
 
 
+class LabelledSpan(BaseModel):
+    start: int
+    end: int
+    label: str
+
+
+class Predicate(BaseModel):
+    start: int
+    end: int
+    arguments: list[LabelledSpan]
+
+
 class TaggedText(BaseModel):
     text: str
     spans: list[TaggedSpan]
+    entities: list[LabelledSpan] = []
+    frames: list[Predicate] = []
 
 
 class TagResponse(BaseModel):
@@ -59,7 +73,7 @@ class SensePage(BaseModel):
 
 def create_app(nlp: Language) -> FastAPI:
     wsd = find_wsd(nlp)
-    inventory = wsd.inventory
+    inventory, position = wsd.inventory, nlp.pipe_names.index(wsd.name)
     searchable = [(fold(f"{s.id} {s.gloss} {s.english}"), s) for s in inventory.values()]
 
     def describe(tag: Tag) -> dict[str, Any]:
@@ -69,10 +83,14 @@ def create_app(nlp: Language) -> FastAPI:
     def process(texts: list[str]) -> list[dict[str, Any]]:
         # Without a zone, the vocabulary would keep every string that was ever sent.
         with nlp.memory_zone():
-            docs = list(nlp.pipe(texts, disable=nlp.pipe_names[nlp.pipe_names.index(wsd.name) :]))
+            # The component is run in two steps because a Doc keeps only one sense of a token.
+            docs = list(nlp.pipe(texts, disable=nlp.pipe_names[position:]))
+            tags = wsd.predict(docs)
+            wsd.set_annotations(docs, tags)
+            finished = nlp.pipe(docs, disable=nlp.pipe_names[: position + 1])
             return [
-                {"text": text, "spans": list(map(describe, tags))}
-                for text, tags in zip(texts, wsd.predict(docs), strict=True)
+                {"text": text, "spans": list(map(describe, own)), **other_annotations(doc)}
+                for text, own, doc in zip(texts, tags, finished, strict=True)
             ]
 
     queue = BatchQueue(

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-import torch
-from spacy.strings import hash_string
 from spacy.training.batchers import minibatch_by_words
-from thinc.util import get_torch_default_device
 from torch import Tensor
 
 from ..encoder.base import Encoder, Reading
 from ..encoder.windows import Window, most_central
 from ..errors import InputError
+from ..layers.lookup import hashes, integers
 from ..lexicon.segment import Passage
 from .network import ARC_LABELS, FEATURE_SLOTS, Inputs, NetworkSettings
 from .targets import Target
@@ -54,12 +52,12 @@ def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[Readin
     index = {window: i for i, window in enumerate(windows)}
     targets = [item.target for item in placed]
     inputs = Inputs(
-        lengths=_tensor([len(window) for window in windows]),
-        windows=_tensor([index[item.window] for item in placed]),
-        spans=_tensor([(item.pieces.start, item.pieces.stop) for item in placed]),
+        lengths=integers([len(window) for window in windows]),
+        windows=integers([index[item.window] for item in placed]),
+        spans=integers([(item.pieces.start, item.pieces.stop) for item in placed]),
         features=hash_features(targets if settings.graph else []),
-        glosses=_tensor([i for i, target in enumerate(targets) if target.is_gloss]),
-        arcs=_tensor(list(_arcs(windows)) if settings.syntax else []).view(-1, 3).T,
+        glosses=integers([i for i, target in enumerate(targets) if target.is_gloss]),
+        arcs=integers(list(_arcs(windows)) if settings.syntax else []).view(-1, 3).T,
     )
     if settings.gru or settings.fusion or settings.syntax:
         return Reading(windows), inputs
@@ -69,17 +67,17 @@ def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[Readin
         for target, window, pieces in placed
         for piece in (range(len(window)) if target.is_gloss else pieces)
     }
-    return Reading(windows, needed=_tensor(sorted(needed))), inputs
+    return Reading(windows, needed=integers(sorted(needed))), inputs
 
 
 def hash_features(targets: Sequence[Target]) -> Tensor:
-    hashes = [
-        hash_string(f"{kind}:{value}") >> 1 if value else 0
+    features = (
+        f"{kind}:{value}" if value else ""
         for target in targets
-        for features in target.features()
-        for kind, value in enumerate(features)
-    ]
-    return _tensor(hashes).view(-1, FEATURE_SLOTS)
+        for neighbour in target.features()
+        for kind, value in enumerate(neighbour)
+    )
+    return hashes(features).view(-1, FEATURE_SLOTS)
 
 
 def _arcs(windows: Sequence[Window]) -> Iterator[tuple[int, int, int]]:
@@ -95,7 +93,3 @@ def _arcs(windows: Sequence[Window]) -> Iterator[tuple[int, int, int]]:
             if token.head != token and token.idx in first and token.head.idx in first:
                 yield first[token.head.idx], first[token.idx], token.dep % ARC_LABELS
         before += len(window)
-
-
-def _tensor(values: list) -> Tensor:
-    return torch.tensor(values, dtype=torch.long, device=get_torch_default_device())

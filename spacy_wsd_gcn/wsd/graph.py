@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn import DenseGCNConv
 
+from ..layers.lookup import find
+
 _MIN_COUNT = 2
 
 
@@ -39,7 +41,7 @@ class FeatureGraph(nn.Module):
         self.known = nn.functional.pad(hashes[frequent], (1, 0))
         self.idf = nn.functional.pad((total / counts[frequent]).log().clamp(min=0), (1, 0))
         self.nodes.data = self.nodes.new_empty(len(self.known), self.nodes.shape[1]).normal_(0, 0.1)
-        ids = _find(self.known, features)
+        ids = find(self.known, features)
         pairs, counts = self._pair_keys(ids).unique(return_counts=True)
         left, right = pairs // len(self.known), pairs % len(self.known)
         pmi = (counts / total).log() + self.idf[left] + self.idf[right]
@@ -51,17 +53,11 @@ class FeatureGraph(nn.Module):
         return ids[:, :, None] * len(self.known) + ids[:, None, :]
 
     def forward(self, sentences: Tensor, features: Tensor) -> Tensor:
-        ids = _find(self.known, features)
-        adjacency = nn.functional.pad(self.pmi[_find(self.pairs, self._pair_keys(ids))], (1, 0) * 2)
+        ids = find(self.known, features)
+        adjacency = nn.functional.pad(self.pmi[find(self.pairs, self._pair_keys(ids))], (1, 0) * 2)
         adjacency[:, 0, 1:] = adjacency[:, 1:, 0] = self.idf[ids]
         feature_nodes = nn.functional.embedding(ids, self.nodes) + self.slots
         nodes = torch.cat([self.sentence(sentences)[:, None], feature_nodes], dim=1)
         for convolution in self.convolutions:
             nodes = nodes + convolution(nodes, adjacency).relu()
         return nodes[:, 0]
-
-
-def _find(keys: Tensor, wanted: Tensor) -> Tensor:
-    """The index of each wanted key among the sorted keys, or 0."""
-    index = torch.searchsorted(keys, wanted).clamp(max=len(keys) - 1)
-    return index * (keys[index] == wanted)

@@ -48,7 +48,7 @@ async function showAlternatives(mark, span) {
   byId("alternatives").scrollIntoView({ block: "nearest" });
 }
 
-function showTagged({ text, spans }) {
+function showTagged({ text, spans, entities, frames }) {
   const characters = Array.from(text); // Offsets count code points, not UTF-16 units.
   const slice = (start, end) => characters.slice(start, end).join("");
   const content = document.createDocumentFragment();
@@ -63,6 +63,11 @@ function showTagged({ text, spans }) {
   }
   content.append(slice(done));
   byId("result").replaceChildren(content);
+  const words = ({ start, end }) => slice(start, end);
+  const roles = (frame) => frame.arguments.map((role) => `${role.label}: ${words(role)}`).join("　");
+  const rows = [...entities.map((e) => [e.label, words(e)]), ...frames.map((f) => [words(f), roles(f)])];
+  byId("others").replaceChildren();
+  for (const [name, value] of rows) byId("others").append(element("dt", {}, name), element("dd", {}, value));
   byId("alternatives").replaceChildren();
   return spans.length ? "Click a word for its other senses." : "No word of the inventory is in this text.";
 }

@@ -1,0 +1,163 @@
+"""Fill the tables and the plot of docs/paper.md from the metrics: python -m benchmarks.tables."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+import numpy
+from matplotlib.figure import Figure
+from scipy.stats import permutation_test
+
+from benchmarks.robustness import DAMAGES
+
+PAGE, PLOT, METRICS = Path("docs/paper.md"), Path("docs/images/ladder.png"), Path("metrics")
+CORPORA = {"semeval": "SemEval", "healthwsd": "HealthWSD"}
+# Each run's title, the run that it adds to, and the paper's accuracy on each corpus.
+LADDER = {
+    "encoder": ("Encoder alone", None, 74.69, 93.38),
+    "gru": ("+ Bi-GRU", "encoder", 76.80, 94.67),
+    "gcn": ("+ GCN", "gru", 78.45, 95.60),
+    "attention": ("+ cross-attention", "gcn", 79.76, 96.35),
+    "fgsm": ("+ FGSM", "attention", 75.90, 96.36),
+    "fgm": ("+ FGM", "attention", 76.86, 96.33),
+    "pgd-4": ("+ PGD, 4 steps", "attention", 77.11, 96.74),
+    "freeat-4": ("+ FreeAT, 4 steps", "attention", 76.16, 96.84),
+    "freelb-3": ("+ FreeLB, 3 steps", "attention", 80.69, 96.94),
+}
+VARIANTS = {
+    "attention": "Fusion by cross-attention, no adversary",
+    "concat": "Fusion by concatenation, no adversary",
+    "sum": "Fusion by sum, no adversary",
+    "paper-input": "The paper's input (`configs/paper.cfg`)",
+    "listener": "Listener on a frozen transformer (`configs/listener.cfg`), one epoch",
+}
+BASELINES = {
+    "frequent": "Most frequent sense",
+    "nearest-mean": "Nearest mean",
+    "probe": "Linear probe",
+}
+
+Run = dict[str, Any]
+
+
+def read(pattern: str) -> list[Run]:
+    return [json.loads(path.read_bytes()) for path in sorted(METRICS.glob(pattern))]
+
+
+def runs(corpus: str, name: str, seed: str = "*") -> list[Run]:
+    return read(f"paper/{corpus}/{name}.{seed}.json")
+
+
+def spread(values: Sequence[float]) -> str:
+    if not values:
+        return "not run"
+    return f"{100 * fmean(values):.2f}" + (
+        f" ± {100 * stdev(values):.2f}" if len(values) > 1 else ""
+    )
+
+
+def score(found: list[Run], key: str = "macro_acc") -> str:
+    return spread([run["test"][key] for run in found])
+
+
+def p_value(first: list[Run], second: list[Run]) -> str:
+    """A paired permutation test on each test item's share of right answers over the seeds."""
+    if not (first and second):
+        return ""
+    a, b = (
+        numpy.mean([list(map(int, r["test"]["right"])) for r in rs], 0) for rs in (first, second)
+    )
+    differences = (a - b)[a != b]
+    if len(differences) < 2:
+        return "1.00"
+    result = permutation_test([differences], numpy.mean, permutation_type="samples", rng=0)
+    return f"{result.pvalue:.2f}" if result.pvalue >= 0.01 else "< 0.01"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def tuned() -> str:
+    rows = []
+    for (corpus, title), published in zip(CORPORA.items(), LADDER["freelb-3"][2:], strict=True):
+        first = [{k.removeprefix("wsd_"): v for k, v in r.items()} for r in read(f"{corpus}.json")]
+        found = [{"test": scores} for scores in first] + runs(corpus, "tuned")
+        keys = ("macro_acc", "macro_p", "macro_r", "macro_f", "micro_acc")
+        rows.append([title, len(found), *(score(found, key) for key in keys), published])
+    return table(["Corpus", "Seeds", "Accuracy", "P", "R", "F1", "Micro", "Paper's accuracy"], rows)
+
+
+def ladder(corpus: str) -> str:
+    rows = [
+        [
+            title,
+            score([run[name] for run in found]),
+            score([r[name] for r in found], "macro_f"),
+            "",
+            "",
+        ]
+        for found in [read(f"paper/{corpus}/baselines.json")]
+        for name, title in BASELINES.items()
+    ]
+    for name, (title, base, *published) in LADDER.items():
+        found = runs(corpus, name)
+        p = p_value(found, runs(corpus, base)) if base else ""
+        paper = f"{published[list(CORPORA).index(corpus)]:.2f}"
+        rows.append([title, score(found), score(found, "macro_f"), p, paper])
+    return table(["Model", "Accuracy", "F1", "p", "Paper's accuracy"], rows)
+
+
+def steps() -> str:
+    rows = (
+        [title, *(score(runs("semeval", f"{title.lower()}-{n}", "0")) for n in (2, 3, 4))]
+        for title in ("PGD", "FreeAT", "FreeLB")
+    )
+    return table(["Algorithm", "2 steps", "3 steps", "4 steps"], rows)
+
+
+def variants() -> str:
+    rows = ([title, score(runs("semeval", name, "0"))] for name, title in VARIANTS.items())
+    return table(["Variant", "Accuracy"], rows)
+
+
+def robustness() -> str:
+    def loss(name: str, damage: str) -> str:
+        return spread(
+            [r["test"]["macro_acc"] - r["robustness"][damage] for r in runs("semeval", name)]
+        )
+
+    rows = ([d.capitalize(), loss("attention", d), loss("freelb-3", d)] for d in DAMAGES)
+    return table(["Damage", "Points lost with no adversary", "With FreeLB"], rows)
+
+
+def plot() -> None:
+    figure = Figure(figsize=(9, 3.4), layout="constrained")
+    for column, axes in enumerate(figure.subplots(1, 2, sharey=True)):
+        corpus, title = list(CORPORA.items())[column]
+        for row, (name, (_, _, *published)) in enumerate(LADDER.items()):
+            ours = [100 * run["test"]["macro_acc"] for run in runs(corpus, name)]
+            (mine,) = axes.plot(ours, [row] * len(ours), "o", color="#1256b8", alpha=0.6)
+            (theirs,) = axes.plot(published[column], row, "x", color="#c2571a")
+        axes.set(title=title, xlabel="Macro accuracy", ylim=(len(LADDER) - 0.5, -0.5))
+        axes.set_yticks(range(len(LADDER)), [step[0] for step in LADDER.values()])
+        axes.grid(axis="y", alpha=0.3)
+    figure.legend([mine, theirs], ["Each seed", "Published"], loc="outside right center")
+    figure.savefig(PLOT, dpi=110)
+
+
+def main() -> None:
+    tables = {f.__name__: f() for f in (tuned, steps, variants, robustness)}
+    tables |= {corpus: ladder(corpus) for corpus in CORPORA}
+    marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    page = marked.sub(lambda m: f"{m[1]}\n{tables[m[2]]}\n{m[3]}", PAGE.read_text("utf8"))
+    PAGE.write_text(page, "utf8")
+    plot()
+
+
+if __name__ == "__main__":
+    main()

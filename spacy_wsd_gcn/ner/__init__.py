@@ -1,0 +1,1 @@
+"""The `lgn_ner` component."""

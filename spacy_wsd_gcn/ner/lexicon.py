@@ -1,0 +1,45 @@
+"""The words that become the graph's edges."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import rjieba
+
+from ..errors import InputError
+from ..lexicon.script import fold
+
+_LONGEST_DICTIONARY_WORD = 12
+_OWN_WORD_TAG = "nz"  # Jieba's tag for proper nouns of no particular kind.
+
+
+class Lexicon:
+    """Jieba's whole dictionary, and the user's own words with their Jieba-style tags."""
+
+    def __init__(self) -> None:
+        self.own: dict[str, str] = {}
+        self._lengths = list(range(2, _LONGEST_DICTIONARY_WORD + 1))
+
+    def add(self, words: Iterable[str], tag: str = _OWN_WORD_TAG) -> None:
+        words = [words] if isinstance(words, str) else list(words)
+        for word in words:
+            if not isinstance(word, str) or len(word.strip()) < 2:
+                raise InputError(f"A lexicon word needs two or more characters, unlike {word!r}.")
+        self.own.update(dict.fromkeys((fold(word.strip()) for word in words), tag))
+        self._lengths = sorted({*self._lengths, *(len(word.strip()) for word in words)})
+
+    def match(self, text: str) -> Iterator[tuple[int, str, str]]:
+        """Yield (start, word, tag) for every word in folded text, overlapping or not."""
+        for start in range(len(text) - 1):
+            for length in self._lengths:
+                if start + length > len(text):
+                    break
+                word = text[start : start + length]
+                if word in self.own:
+                    yield start, word, self.own[word]
+                elif rjieba.has_word(word):
+                    yield start, word, _dictionary_tag(word)
+
+
+@lru_cache(maxsize=100_000)
+def _dictionary_tag(word: str) -> str:
+    return rjieba.tag(word, hmm=False)[-1][1]

@@ -1,0 +1,87 @@
+"""The lexicon graph network, as a torch module."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..layers.lookup import Vocabulary
+from ..layers.network import Network
+from .crf import CRF, FORBIDDEN, OUTSIDE
+from .graph import Graph, LexiconGraph
+
+_KIND_WIDTH = 32
+
+
+@dataclass(frozen=True)
+class NerSettings:
+    hidden: int
+    steps: int
+    relay: bool
+    lexicon: bool
+    crf: bool
+    n_labels: int = 0
+    static_width: int = 0
+    encoder_width: int = 0
+
+
+class Inputs(NamedTuple):
+    graph: Graph
+    characters: Tensor  # (N), hashes
+    character_vectors: Tensor  # (N, static_width)
+    words: Tensor  # (E), hashes
+    word_kinds: Tensor  # (E), hashes of a word's tag and length
+    word_vectors: Tensor  # (E, static_width)
+    blocked: Tensor  # (N), true where no entity may be
+    gold: Tensor | None  # (N), tags
+
+
+class NerNetwork(Network):
+    settings: NerSettings
+
+    def build(self) -> None:
+        s = self.settings
+        self.characters, self.words = Vocabulary(s.hidden), Vocabulary(s.hidden // 2, rarity=2.0)
+        self.word_kinds = Vocabulary(_KIND_WIDTH)
+        self.edges = nn.Linear(s.hidden // 2 + _KIND_WIDTH + s.static_width, s.hidden)
+        in_width = s.hidden + (s.encoder_width or s.static_width)
+        self.directions = nn.ModuleList(
+            LexiconGraph(in_width, s.hidden, steps=s.steps, relay=s.relay) for _ in range(2)
+        )
+        # The encoder's vector says most about a character, so it also goes straight to the output.
+        self.output = nn.Linear(2 * s.hidden + s.encoder_width, 1 + 4 * s.n_labels)
+        self.crf = CRF(s.n_labels)
+
+    def fit(self, inputs: Inputs) -> None:
+        for name in ("characters", "words", "word_kinds"):
+            getattr(self, name).fit(getattr(inputs, name))
+
+    def forward(self, inputs: Inputs, encoded: Tensor | None) -> Tensor:
+        """The tags (N), or the loss for each text if the inputs hold gold tags."""
+        # Unit vectors have small entries, and would be drowned by the rest.
+        gain = self.settings.hidden**0.5
+        pretrained = inputs.character_vectors * gain if encoded is None else encoded
+        characters = torch.cat([self.characters(inputs.characters) * gain / 2, pretrained], dim=1)
+        words = [self.words(inputs.words), self.word_kinds(inputs.word_kinds), inputs.word_vectors]
+        characters = self.dropout(characters)
+        edges = self.edges(self.dropout(torch.cat(words, dim=1) * gain)).tanh()
+        forward, backward = self.directions
+        states = [
+            forward(characters, edges, inputs.graph),
+            backward(characters.flip(0), edges, inputs.graph.transposed()).flip(0),
+        ]
+        if encoded is not None:
+            states.append(encoded)
+        scores = self.output(self.dropout(torch.cat(states, dim=1))).float()
+        lengths = inputs.graph.lengths
+        real = torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+        if inputs.gold is None:
+            scores[inputs.blocked, OUTSIDE + 1 :] = FORBIDDEN
+        emissions = scores.new_zeros(*real.shape, scores.shape[1]).index_put((real,), scores)
+        if inputs.gold is None:
+            return self.crf.decode(emissions, real)[real] if self.settings.crf else scores.argmax(1)
+        if not self.settings.crf:
+            return nn.functional.cross_entropy(scores, inputs.gold, reduction="sum") / len(lengths)
+        gold = torch.zeros_like(real, dtype=torch.long).index_put((real,), inputs.gold)
+        return self.crf.loss(emissions, real, gold) / len(lengths)

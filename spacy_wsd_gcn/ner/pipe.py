@@ -1,0 +1,120 @@
+"""The `lgn_ner` component."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.training import Example, validate_get_examples
+from spacy.training.batchers import minibatch_by_words
+from spacy.util import filter_spans
+
+from ..attributes import EntitySpan, entities_of
+from ..encoder.model import Batch
+from ..encoder.pipe import TextPipe
+from ..errors import InputError
+from ..lexicon.script import lowercase
+from ..lexicon.segment import Passage
+from ..stored import Files
+from .batch import Entity, Segment, collate, make_segments, to_entities
+from .lexicon import Lexicon
+
+_CHARACTERS_PER_BATCH = 4096
+
+
+class EntityTagger(TextPipe):
+    """Finds named entities in a Doc's characters, whatever its tokens are."""
+
+    def __init__(self, *args: Any, scorer: Callable | None) -> None:
+        super().__init__(*args, scorer=scorer)
+        self.lexicon = Lexicon()
+
+    def add_words(self, words: Iterable[str], *, tag: str = "nz") -> None:
+        """Add words to the lexicon. `tag` is Jieba's: nr person, ns place, nt organisation."""
+        self.lexicon.add(words, tag)
+
+    def _segments(self, doc: Doc, gold: Sequence[Entity] | None = None) -> list[Segment]:
+        passage = Passage(doc.text, doc)
+        text = lowercase(passage.text)
+        blocked = [character == "\n" for character in text]
+        for entity in doc.ents:
+            blocked[entity.start_char : entity.end_char] = [True] * len(entity.text)
+        return list(make_segments(text, self.model.place(passage, range(len(text))), blocked, gold))
+
+    def _batch(self, segments: Sequence[Segment], docs: Sequence[Doc] = ()) -> Batch:
+        lexicon = self.lexicon if self.model.network.settings.lexicon else None
+        places = [place for segment in segments for place in segment.places]
+        return Batch(collate(segments, lexicon, self.vocab), places, docs)
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[EntitySpan]]:
+        self.check_ready()
+        by_doc = [self._segments(doc) if doc.text.strip() else [] for doc in docs]
+        found: dict[Segment, list[Entity]] = {}
+        every = sorted((segment for segments in by_doc for segment in segments), key=len)
+        for batch in minibatch_by_words(every, size=_CHARACTERS_PER_BATCH):
+            tags = self.model.predict(self._batch(batch)).split([len(s) for s in batch])
+            for segment, own in zip(batch, tags, strict=True):
+                found[segment] = list(to_entities(own.tolist(), segment.start))
+        return [self._join(segments, found) for segments in by_doc]
+
+    def _join(
+        self, segments: list[Segment], found: dict[Segment, list[Entity]]
+    ) -> list[EntitySpan]:
+        """Where segments overlap, the middle of the overlap divides their entities."""
+        entities, labels, done = [], self.labels, 0
+        for segment, following in zip(segments, [*segments[1:], None], strict=False):
+            end = segment.start + len(segment)
+            border = (end + following.start) // 2 if following else end
+            for start, stop, label in found[segment]:
+                if done <= start < border:
+                    entities.append(EntitySpan(start=start, end=stop, label=labels[label]))
+                    done = stop
+            done = max(done, border)
+        return entities
+
+    def set_annotations(self, docs: Iterable[Doc], entities: Iterable[list[EntitySpan]]) -> None:
+        """`doc.ents` gets whole tokens, and `doc._.exact_ents` the exact offsets."""
+        for doc, found in zip(docs, entities, strict=True):
+            doc._.exact_ents = sorted([*entities_of(doc), *found], key=lambda e: e["start"])
+            spans = [
+                doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand")
+                for e in found
+            ]
+            doc.set_ents([*doc.ents, *filter_spans(filter(None, spans))], default="outside")
+
+    def _gold_segments(self, examples: Iterable[Example], *, place: bool) -> list[Segment]:
+        segments, labels = [], self.labels
+        for example in examples:
+            entities = entities_of(example.reference)
+            if unknown := {entity["label"] for entity in entities} - set(labels):
+                raise InputError(
+                    f"The text {example.text[:30]!r} has the label {min(unknown)!r}, which "
+                    f"{self.name!r} was not initialized with. It knows {', '.join(labels)}."
+                )
+            gold = [(e["start"], e["end"], labels.index(e["label"])) for e in entities]
+            if not example.text.strip():
+                continue
+            if place:
+                segments += self._segments(example.predicted, gold)
+            else:
+                segments += make_segments(lowercase(Passage(example.text).text), (), (), gold)
+        return segments
+
+    def training_batch(self, examples: Sequence[Example], docs: Sequence[Doc]) -> Batch | None:
+        segments = self._gold_segments(examples, place=True)
+        return self._batch(segments, docs) if segments else None
+
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Any = None) -> None:
+        validate_get_examples(get_examples, "EntityTagger.initialize")
+        examples = list(get_examples())
+        self.start({e["label"] for example in examples for e in entities_of(example.reference)})
+        self.model.network.fit(self._batch(self._gold_segments(examples, place=False)).inputs)
+
+    def dump(self) -> tuple[dict[str, Any], Files]:
+        state, files = super().dump()
+        return {**state, "words": self.lexicon.own}, files
+
+    def restore(self, state: Mapping[str, Any], files: Files) -> None:
+        super().restore(state, files)
+        self.lexicon = Lexicon()
+        for word, tag in state["words"].items():
+            self.lexicon.add([word], tag)

@@ -1,0 +1,1 @@
+"""The `srl_gcn` component."""

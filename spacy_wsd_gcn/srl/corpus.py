@@ -1,0 +1,37 @@
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import DocBin
+from spacy.training import Example
+from spacy.util import registry
+
+from ..errors import InputError
+
+
+@registry.readers("spacy_wsd_gcn.ParsedCorpus.v1")
+def make_parsed_corpus(
+    path: Path | None, gold_trees: bool = False
+) -> Callable[[Language], Iterator[Example]]:
+    """Read a DocBin, and parse it once with the frozen components before `srl_gcn`.
+
+    With `gold_trees`, the corpus's own tokens and trees are used.
+    """
+    parsed: list[Example] = []
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
+        if not parsed:
+            references = list(DocBin().from_disk(path).get_docs(nlp.vocab))
+            docs = (gold.copy() if gold_trees else nlp.make_doc(gold.text) for gold in references)
+            for name, component in nlp.components:
+                if gold_trees or nlp.get_pipe_meta(name).factory in ("srl_gcn", "transformer"):
+                    break
+                docs = component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
+            for doc, gold in zip(docs, references, strict=True):
+                doc._.srl = []
+                parsed.append(Example(doc, gold))
+        return iter(parsed)
+
+    return read

@@ -1,0 +1,108 @@
+"""The role labeller of Marcheggiani and Titov (2017), as a torch module."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..layers.gated_conv import GatedSyntaxConv
+from ..layers.lookup import Vocabulary
+from ..layers.network import Network
+
+_WORD_WIDTH, _SMALL_WIDTH = 64, 16
+
+
+@dataclass(frozen=True)
+class SrlSettings:
+    hidden: int
+    lstm_layers: int
+    gcn_layers: int
+    gates: bool
+    edge_dropout: float
+    n_labels: int = 0
+    n_relations: int = 0
+    static_width: int = 0
+    encoder_width: int = 0
+
+
+class Inputs(NamedTuple):
+    """P copies of sentences, one for each predicate, with N tokens in all."""
+
+    lengths: Tensor  # (P)
+    predicates: Tensor  # (P), rows among the N
+    words: Tensor  # (N), hashes
+    tags: Tensor  # (N), hashes
+    word_vectors: Tensor  # (N, static_width)
+    arcs: Tensor  # (3, E): head, dependent, relation
+    gold: Tensor | None  # (N), 0 for no role
+
+
+class SrlNetwork(Network):
+    settings: SrlSettings
+
+    def build(self) -> None:
+        s, width = self.settings, 2 * self.settings.hidden
+        self.words, self.lemmas = Vocabulary(_WORD_WIDTH), Vocabulary(_WORD_WIDTH)
+        self.tags = Vocabulary(_SMALL_WIDTH)
+        self.flag = nn.Parameter(torch.randn(_SMALL_WIDTH) * _SMALL_WIDTH**-0.5)
+        in_width = 2 * _WORD_WIDTH + 2 * _SMALL_WIDTH + s.static_width + s.encoder_width
+        self.lstms = nn.ModuleList(
+            nn.LSTM(width if layer else in_width, s.hidden, batch_first=True)
+            for layer in range(s.lstm_layers)
+            for _ in range(2)
+        )
+        self.convolutions = nn.ModuleList(
+            GatedSyntaxConv(width, s.n_relations, gates=s.gates, edge_dropout=s.edge_dropout)
+            for _ in range(s.gcn_layers)
+        )
+        self.roles = nn.Parameter(torch.randn(1 + s.n_labels, _WORD_WIDTH))
+        self.role_weights = nn.Linear(2 * _WORD_WIDTH, 2 * width)
+
+    def fit(self, inputs: Inputs) -> None:
+        self.words.fit(inputs.words)
+        self.tags.fit(inputs.tags)
+        self.lemmas.fit(inputs.words[inputs.predicates])
+
+    def forward(self, inputs: Inputs, encoded: Tensor | None) -> Tensor:
+        """Each token's role (N), or the loss for each predicate if the inputs hold gold roles."""
+        lemmas = self.lemmas(inputs.words[inputs.predicates])
+        marks = torch.cat([lemmas, self.flag.expand(len(lemmas), -1)], dim=1)
+        marks = marks.new_zeros(len(inputs.words), marks.shape[1]).index_copy(
+            0, inputs.predicates, marks
+        )
+        parts = [self.words(inputs.words), inputs.word_vectors, self.tags(inputs.tags), marks]
+        # These are about unit vectors, whose entries are too small for an LSTM's first weights.
+        tokens = torch.cat(parts, dim=1) * 4
+        if encoded is not None:
+            tokens = torch.cat([tokens, encoded], dim=1)
+        real = (
+            torch.arange(int(inputs.lengths.max()), device=tokens.device) < inputs.lengths[:, None]
+        )
+        states = self._read(tokens, real)
+        for convolution in self.convolutions:
+            states = states + convolution(self.dropout(states), inputs.arcs[:2], inputs.arcs[2])
+        states = self.dropout(states)
+        pairs = torch.broadcast_tensors(lemmas[:, None], self.roles[None])
+        weights = self.role_weights(torch.cat(pairs, dim=2)).relu()  # (P, roles, 2 * width)
+        own, of_predicate = weights.chunk(2, dim=2)
+        scores = _pad(states, real) @ own.transpose(1, 2)
+        scores = (scores + (of_predicate @ states[inputs.predicates, :, None]).transpose(1, 2))[
+            real
+        ]
+        if inputs.gold is None:
+            return scores.argmax(1)
+        return nn.functional.cross_entropy(scores, inputs.gold, reduction="sum") / len(lemmas)
+
+    def _read(self, states: Tensor, real: Tensor) -> Tensor:
+        """A stacked BiLSTM. Reversing by hand is several times faster on a CPU than packing."""
+        for forward, backward in zip(self.lstms[::2], self.lstms[1::2], strict=True):
+            states, flipped = self.dropout(states), real.flip(0)
+            ahead = forward(_pad(states, real))[0][real]
+            behind = backward(_pad(states.flip(0), flipped))[0][flipped].flip(0)
+            states = torch.cat([ahead, behind], dim=1)
+        return states
+
+
+def _pad(rows: Tensor, real: Tensor) -> Tensor:
+    return rows.new_zeros(*real.shape, rows.shape[1]).index_put((real,), rows)
