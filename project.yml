@@ -22,6 +22,9 @@ assets:
   - dest: assets/healthwsd/valid.xml
     url: https://raw.githubusercontent.com/NYCU-NLP/Chinese-HealthWSD-Corpus/42308080097b9a21472a6bb5f6023f84ab053223/valid.xml
     checksum: "6bd68a830373a9557cd98ddae78f5fce"
+  - dest: assets/micls/WrdInv.txt
+    url: https://raw.githubusercontent.com/COOLPKU/MorBERT/a1e27762cfcbf20762fa73594e71a59bef585beb/data/WrdInv.txt
+    checksum: "d657bd5e7590376d5770f984e4842625"
   - dest: assets/micls/test.tsv
     url: https://raw.githubusercontent.com/COOLPKU/MorBERT/a1e27762cfcbf20762fa73594e71a59bef585beb/data/test.tsv
     checksum: "0917684c46114885a167ea45e284daa3"

@@ -5,12 +5,11 @@ from collections import Counter
 from functools import cache
 from statistics import fmean
 
-from opencc import OpenCC
 from pypinyin import lazy_pinyin
 from spacy.language import Language
 
 from benchmarks.runs import corpus
-from spacy_wsd_gcn.lexicon.script import HAN
+from spacy_wsd_gcn.lexicon.script import HAN, to_traditional
 from spacy_wsd_gcn.loading import find_wsd
 
 DAMAGES = ("homophones", "dropped", "traditional", "wrong tags")
@@ -30,7 +29,7 @@ def homophones() -> dict[str, list[str]]:
 
 @cache
 def damaged(damage: str) -> list[tuple[str, int, int]]:
-    rng, to_traditional = random.Random(0), OpenCC("s2t.json").convert
+    rng = random.Random(0)
 
     def spoil(character: str) -> str:
         if rng.random() >= CHARACTER_RATE:

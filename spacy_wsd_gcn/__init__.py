@@ -6,6 +6,7 @@ from typing import Any
 # spaCy imports this package for every pipeline, so public names load on first use.
 _MODULES = {
     "InputError": "errors",
+    "ReverseDictionary": "reverse.dictionary",
     "Sense": "lexicon.inventory",
     "index_terms": "search",
     "query_terms": "search",

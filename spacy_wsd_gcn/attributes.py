@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypedDict
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
 SPANS_KEY = "senses"
 GLOSSES_KEY = "spacy_wsd_gcn.glosses"
@@ -73,6 +73,14 @@ def _with_lists(value: Any) -> Any:
     return [_with_lists(item) for item in value] if isinstance(value, tuple) else value
 
 
+def covering(doc: Doc, start: int, end: int, label: str = "") -> Span:
+    """The tokens that hold a range of characters."""
+    span = doc.char_span(start, end, label, alignment_mode="expand")
+    if span is None:
+        raise ValueError(f"No token holds the characters from {start} to {end}.")
+    return span
+
+
 def entities_of(doc: Doc) -> list[EntitySpan]:
     """The Doc's entities in characters, at their exact offsets where those are known."""
     entities = list(doc._.exact_ents)
@@ -98,7 +106,8 @@ def other_annotations(doc: Doc) -> dict[str, list[Any]]:
         }
         for frame in doc._.srl
     ]
-    return {k: v for k, v in {"entities": entities_of(doc), "frames": frames}.items() if v}
+    kinds: dict[str, list[Any]] = {"entities": entities_of(doc), "frames": frames}
+    return {kind: found for kind, found in kinds.items() if found}
 
 
 def set_tags(doc: Doc, tags: Iterable[Tag]) -> None:
@@ -112,7 +121,7 @@ def set_tags(doc: Doc, tags: Iterable[Tag]) -> None:
         start, end, scores = tag
         senses.append(tag.best())
         label = senses[-1]["label"]
-        span = doc.char_span(start, end, label=label, alignment_mode="expand")
+        span = covering(doc, start, end, label)
         spans.append(span)
         for token in span:
             if end - start > claimed.get(token.i, 0):

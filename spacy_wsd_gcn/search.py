@@ -27,7 +27,8 @@ def query_terms(
     """
     tokens = [token for token in query if not (token.is_space or token.is_punct)]
     text, length = query.text, sum(map(len, tokens))
-    groups, resolved = [], set()
+    groups = []
+    resolved: set[int] = set()
     for sense in query._.senses:
         start, end = sense["start"], sense["end"]
         resolved.update(range(start, end))

@@ -1,5 +1,6 @@
 import json
 import string
+import sys
 
 import pytest
 import spacy
@@ -9,6 +10,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 from transformers import BertConfig, BertModel, BertTokenizer
 
+from spacy_wsd_gcn.cli import main
 from spacy_wsd_gcn.wsd.corpus import make_example
 
 
@@ -95,3 +97,14 @@ def corpus_file(tmp_path):
     path = tmp_path / "corpus.jsonl"
     path.write_text("".join(json.dumps(r.to_json()) + "\n" for r in records(LABELLED)))
     return path
+
+
+@pytest.fixture
+def cli(monkeypatch, capfd):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["spacy-wsd", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capfd.readouterr()
+
+    return run

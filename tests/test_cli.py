@@ -12,18 +12,6 @@ from samples import LABELLED, TEXTS, python, tags
 from spacy.tokens import DocBin
 
 from spacy_wsd_gcn.bulk import chunks
-from spacy_wsd_gcn.cli import main
-
-
-@pytest.fixture
-def cli(monkeypatch, capfd):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["spacy-wsd", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capfd.readouterr()
-
-    return run
 
 
 @pytest.fixture

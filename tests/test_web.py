@@ -72,9 +72,11 @@ def test_refusals(client, body, status, message):
 
 def test_a_full_queue_refuses_and_recovers():
     async def overload():
-        queue = BatchQueue(lambda texts: texts, max_requests=2, max_characters=100)
-        answers = await asyncio.gather(*(queue.submit([t]) for t in "abc"), return_exceptions=True)
-        return answers, await queue.submit(["d"])
+        queue = BatchQueue(max_requests=2, max_characters=100)
+        answers = await asyncio.gather(
+            *(queue.submit(list, [t]) for t in "abc"), return_exceptions=True
+        )
+        return answers, await queue.submit(list, ["d"])
 
     (first, second, third), later = asyncio.run(overload())
     assert (first, second, type(third), later) == (["a"], ["b"], QueueFull, ["d"])
@@ -95,5 +97,13 @@ def test_the_page(client):
         page.click("nav >> text=Inventory")
         page.fill("#query", "云")
         expect(page.locator("#senses article p")).to_have_text([MARKUP])
+        page.click("nav >> text=Lookup")
+        page.fill("#description", "？")
+        page.click("text=Find words")
+        expect(page.locator("#error")).to_contain_text("description is empty")
+        page.fill("#description", "天空")
+        page.fill("#pattern", "?果")
+        page.click("text=Find words")
+        expect(page.locator("#matches h2")).to_have_text(["苹果"])
         assert page.locator("img").count() == 0
         assert all(url.startswith(str(client.base_url)) for url in requested)

@@ -6,7 +6,7 @@ import warnings
 import typer
 
 from ..errors import InputError
-from . import benchmark, convert, evaluate, serve, tag, train
+from . import benchmark, convert, evaluate, lookup, serve, tag, train
 
 app = typer.Typer(
     help="Chinese word sense disambiguation for spaCy.",
@@ -20,6 +20,7 @@ for command in (
     train.train,
     evaluate.evaluate,
     serve.serve,
+    lookup.lookup,
     benchmark.benchmark,
 ):
     app.command()(command)

@@ -1,5 +1,6 @@
 """An encoder that belongs to one component."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
@@ -21,6 +22,8 @@ from .windows import Window, cut
 ADAPTERS_FILE = "adapters.safetensors"
 BACKBONE_FILE = "backbone.safetensors"
 _SPECIAL = [[-1, -1]]
+# Emoji would be read as unknown words, which hide the words around them from each other.
+_PICTURES = re.compile("[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
 
 
 @registry.architectures("spacy_wsd_gcn.Encoder.v1")
@@ -52,7 +55,7 @@ class EmbeddedEncoder(Encoder):
     def windows(self, passage: Passage) -> list[Window]:
         settings, backbone = self.network.settings, self.network.backbone
         text = lowercase(passage.text) if settings.lowercase else passage.text
-        ids, offsets = self.network.tokenize(text)
+        ids, offsets = self.network.tokenize(_PICTURES.sub(" ", text))
         return [
             Window(
                 passage,

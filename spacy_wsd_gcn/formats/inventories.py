@@ -31,7 +31,8 @@ _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 def read_senses(source: SenseSource) -> list[Sense]:
     """Checked senses from a file, a folder of files, or records."""
-    senses, places = [], {}
+    senses = []
+    places: dict[str, str] = {}
     for place, fields in _rows(source):
         try:
             sense = _parse(fields)

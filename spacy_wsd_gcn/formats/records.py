@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..attributes import SPANS_KEY, entities_of, register_extensions
+from ..attributes import SPANS_KEY, covering, entities_of, register_extensions
 from ..errors import InputError
 from ..lexicon.inventory import NO_SENSE
 from .files import is_encodable, json_line, write_whole
@@ -100,9 +100,9 @@ class Record:
     def to_doc(self, vocab: Vocab) -> Doc:
         """A Doc with a token for each character, so that any span fits."""
         doc = Doc(vocab, words=list(self.text), spaces=[False] * len(self.text))
-        doc.spans[SPANS_KEY] = [doc.char_span(*span) for span in self.spans]
+        doc.spans[SPANS_KEY] = [covering(doc, *span) for span in self.spans]
         doc._.senses = [span._asdict() for span in self.spans]
-        doc.set_ents([doc.char_span(*entity) for entity in self.entities])
+        doc.set_ents([covering(doc, *entity) for entity in self.entities])
         return doc
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import torch
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.vocab import Vocab
 from thinc.api import xp2torch
 from thinc.util import get_torch_default_device

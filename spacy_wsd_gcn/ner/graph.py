@@ -1,5 +1,6 @@
 """The lexicon graph of Gui et al. (2019), in one direction."""
 
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -98,10 +99,8 @@ class LexiconGraph(nn.Module):
         word_of_member = torch.repeat_interleave(sizes)
         members = torch.arange(len(word_of_member), device=sizes.device)
         members += (first - (sizes.cumsum(0) - sizes))[word_of_member]
-        relays = sum(
-            scatter(states, text, dim_size=len(lengths), reduce="mean")
-            for states, text in ((nodes, node_text), (edges, edge_text))
-        )
+        mean = partial(scatter, dim_size=len(lengths), reduce="mean")
+        relays = mean(nodes, node_text) + mean(edges, edge_text)
         history = [nodes]
         for _ in range(self.steps):
             left = nodes.roll(1, 0) * has_left

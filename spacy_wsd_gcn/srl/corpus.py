@@ -1,8 +1,8 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import registry
 
@@ -24,7 +24,9 @@ def make_parsed_corpus(
             raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
         if not parsed:
             references = list(DocBin().from_disk(path).get_docs(nlp.vocab))
-            docs = (gold.copy() if gold_trees else nlp.make_doc(gold.text) for gold in references)
+            docs: Iterable[Doc] = (
+                gold.copy() if gold_trees else nlp.make_doc(gold.text) for gold in references
+            )
             for name, component in nlp.components:
                 if gold_trees or nlp.get_pipe_meta(name).factory in ("srl_gcn", "transformer"):
                     break

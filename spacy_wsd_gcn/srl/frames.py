@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 
-from ..attributes import Argument
+from ..attributes import Argument, covering
 from ..errors import InputError
 
 _REACH = 60
@@ -63,7 +63,7 @@ def gold_frames(example: Example) -> Iterator[tuple[int, list[tuple[int, str]]]]
 
     def align(i: int) -> int:
         start, end = gold[i].idx, gold[i].idx + len(gold[i])
-        return doc.char_span(start, end, alignment_mode="expand").root.i
+        return covering(doc, start, end).root.i
 
     for frame in gold._.srl:
         yield align(frame["predicate"]), [(align(a["head"]), a["role"]) for a in frame["arguments"]]

@@ -24,7 +24,7 @@ def score_roles(examples: Iterable[Example], *, label: Labeller, **_: Any) -> di
     def bucket(head: int, predicate: int) -> PRFScore:
         return next(by_distance[n] for n, far in _DISTANCES.items() if abs(head - predicate) <= far)
 
-    for (_, frames), guesses in zip(gold, predicted, strict=True):
+    for (_doc, frames), guesses in zip(gold, predicted, strict=True):
         for (predicate, arguments), guess in zip(frames, guesses, strict=True):
             unmatched = {(a["head"], a["role"]) for a in guess["arguments"]}
             for head, role in arguments:

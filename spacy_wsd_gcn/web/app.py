@@ -1,6 +1,7 @@
 """The HTTP API."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,10 +14,12 @@ from pydantic import BaseModel, Field
 from spacy.language import Language
 
 from ..attributes import Tag, other_annotations
+from ..errors import InputError
 from ..formats.files import is_encodable
 from ..lexicon.inventory import Sense
 from ..lexicon.script import fold
 from ..loading import find_wsd
+from ..reverse.dictionary import Match, ReverseDictionary
 from .queue import BatchQueue, QueueFull
 
 MAX_TEXTS = 1_000
@@ -74,6 +77,7 @@ class SensePage(BaseModel):
 def create_app(nlp: Language) -> FastAPI:
     wsd = find_wsd(nlp)
     inventory, position = wsd.inventory, nlp.pipe_names.index(wsd.name)
+    dictionary = ReverseDictionary(nlp)
     searchable = [(fold(f"{s.id} {s.gloss} {s.english}"), s) for s in inventory.values()]
 
     def describe(tag: Tag) -> dict[str, Any]:
@@ -93,15 +97,15 @@ def create_app(nlp: Language) -> FastAPI:
                 for text, own, doc in zip(texts, tags, finished, strict=True)
             ]
 
-    queue = BatchQueue(
-        process, max_requests=MAX_WAITING_REQUESTS, max_characters=MAX_WAITING_CHARACTERS
-    )
+    queue = BatchQueue(max_requests=MAX_WAITING_REQUESTS, max_characters=MAX_WAITING_CHARACTERS)
     # The interactive docs are off because they load scripts from a CDN.
     app = FastAPI(
         title="spacy-wsd", version=version("spacy-wsd-gcn"), docs_url=None, redoc_url=None
     )
     app.middleware("http")(_guard)
     app.exception_handler(RequestValidationError)(_explain)
+    for error_type in (InputError, QueueFull):
+        app.exception_handler(error_type)(_refuse)
 
     @app.post("/tag", response_model=TagResponse)
     async def tag(request: TagRequest) -> Any:
@@ -110,11 +114,7 @@ def create_app(nlp: Language) -> FastAPI:
             raise HTTPException(413, f"Send at most {MAX_CHARACTERS:,} characters in a request.")
         if not all(map(is_encodable, request.texts)):
             raise HTTPException(422, "A text holds half of a surrogate pair.")
-        try:
-            return {"results": await queue.submit(request.texts)}
-        except QueueFull:
-            message = "The queue is full. Try again in a moment."
-            raise HTTPException(503, message, headers={"Retry-After": "5"}) from None
+        return {"results": await queue.submit(process, request.texts)}
 
     @app.get("/senses")
     async def senses(
@@ -126,6 +126,19 @@ def create_app(nlp: Language) -> FastAPI:
         wanted = fold(q.strip())
         found = inventory.senses_of(wanted) or [s for text, s in searchable if wanted in text]
         return SensePage(total=len(found), senses=found[offset : offset + limit])
+
+    @app.get("/lookup")
+    async def lookup(
+        description: str,
+        k: Annotated[int, Query(ge=1, le=1000)] = 10,
+        pos: str | None = None,
+        length: Annotated[int | None, Query(ge=1)] = None,
+        pattern: Annotated[str | None, Query(max_length=20)] = None,
+    ) -> list[Match]:
+        """Find the words that a description fits."""
+        search = partial(dictionary.lookup, k=k, pos=pos, length=length, pattern=pattern)
+        (matches,) = await queue.submit(lambda texts: [*map(search, texts)], [description])
+        return matches
 
     @app.get("/health")
     async def health() -> dict[str, Any]:
@@ -150,3 +163,10 @@ async def _explain(request: Request, error: RequestValidationError) -> Response:
     """Name the fault without echoing the input, which may be huge or not encodable."""
     faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5]]
     return JSONResponse({"detail": "; ".join(faults)}, 422)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, QueueFull):
+        message = "The queue is full. Try again in a moment."
+        return JSONResponse({"detail": message}, 503, headers={"Retry-After": "5"})
+    return JSONResponse({"detail": str(error)}, 422)

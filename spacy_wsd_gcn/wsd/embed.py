@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import HashEmbed, Maxout, Model, add, chain, concatenate, with_array
@@ -25,7 +24,7 @@ def build_sense_embed(embed: Model, width: int, rows: int = 5000) -> Embed:
     """
     tables: Any = add(*(HashEmbed(width, rows, column=i, seed=71 + i) for i in range(2)))
     senses: Any = chain(Model("sense_ids", _sense_ids), with_array(tables))
-    mix = with_array(Maxout(width, 2 * width, normalize=True))
+    mix: Any = with_array(Maxout(width, 2 * width, normalize=True))
     return chain(concatenate(embed, senses), mix)
 
 
@@ -33,6 +32,8 @@ def _sense_ids(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any]
     ids = []
     for doc in docs:
         senses = (token._.sense for token in doc)
-        hashes = [(hash_string(sense), hash_string(sense.partition(".")[2])) for sense in senses]
-        ids.append(model.ops.asarray(numpy.array(hashes, dtype="uint64").reshape(-1, 2)))
+        hashes = [
+            (get_string_id(sense), get_string_id(sense.partition(".")[2])) for sense in senses
+        ]
+        ids.append(model.ops.xp.array(hashes, dtype="uint64").reshape(-1, 2))
     return ids, lambda d_ids: []

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
 
+import numpy
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
@@ -63,7 +65,7 @@ class SenseTagger(StoredPipe):
         self.model = model
         self.name = name
         self.scorer = scorer
-        self.cfg = {}
+        self.cfg: dict[str, Any] = {}
         self.threshold = threshold
         self.adversary: Adversary | None = None
         self._pretrained = pretrained
@@ -154,6 +156,10 @@ class SenseTagger(StoredPipe):
         known = [target for target in targets if target.word in table.inventory.words]
         ranked = {target: scores for target, scores, _ in table.score(known)}
         return [ranked.get(target, {}) for target in targets]
+
+    def similarities(self, description: str) -> NDArray[numpy.float32]:
+        """How close each sense of the inventory, in order, is to a description."""
+        return self.table.similarities(description).cpu().numpy()
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Tag]]:
         """The tags of each Doc, from left to right."""

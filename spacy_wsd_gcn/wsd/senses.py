@@ -3,11 +3,15 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import deepcopy
 
+import numpy
 import torch
 from spacy.util import minibatch
+from thinc.api import xp2torch
 from torch import Tensor
+from torch.nn.functional import normalize
 from tqdm import tqdm
 
+from ..encoder.base import Reading
 from ..lexicon.finder import Usage
 from ..lexicon.inventory import Inventory, Sense, locate
 from ..lexicon.script import fold
@@ -91,6 +95,18 @@ class SenseTable:
                 pairs = zip((sense.id for sense in senses[target.word]), row, strict=False)
                 ranked = sorted(pairs, key=lambda pair: -pair[1])
                 yield target, dict(ranked), 0.0 if ranked[0][0] in self.added else doubt
+
+    @torch.no_grad()
+    def similarities(self, text: str) -> Tensor:
+        """The cosine of a text's mean vector with each sense's, about the mean of all senses."""
+        self.refresh(self.stale.copy())
+        encoder, senses = self.model.encoder, normalize(self.model.network.vectors.data)
+        windows = encoder.windows(self.read(text))
+        pieces = xp2torch(encoder.predict(Reading(windows)), device=senses.device)
+        real = numpy.concatenate([window.offsets[:, 0] >= 0 for window in windows])
+        centre = senses.mean(0)
+        query = normalize(pieces[torch.from_numpy(real)].sum(0), dim=0)
+        return torch.cosine_similarity(senses - centre, (query - centre)[None])
 
     def glosses(self, senses: Iterable[Sense]) -> list[Target]:
         """Each gloss as a text that starts with its word."""

@@ -98,8 +98,17 @@ async function browse(offset) {
 byId("query").oninput = reportingErrors(() => browse(0));
 byId("more").onclick = reportingErrors(() => browse(byId("senses").children.length));
 
+byId("lookup-form").onsubmit = reportingErrors(async (event) => {
+  event.preventDefault();
+  const query = new URLSearchParams({ description: byId("description").value, pattern: byId("pattern").value });
+  const cards = (await request(`lookup?${query}`)).map(({ word, pos, gloss }) =>
+    element("article", { lang: "zh" }, element("h2", {}, word), element("small", {}, pos), element("p", {}, gloss)),
+  );
+  byId("matches").replaceChildren(...(cards.length ? cards : ["No word has that shape."]));
+});
+
 const showView = reportingErrors(async () => {
-  const view = location.hash === "#inventory" ? "inventory" : "tag";
+  const view = ["inventory", "lookup"].find((name) => location.hash === `#${name}`) ?? "tag";
   for (const section of document.querySelectorAll("section")) section.hidden = section.id !== `${view}-view`;
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${view}`;
   if (view === "inventory") await browse(0);

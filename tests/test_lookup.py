@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from spacy_wsd_gcn import InputError, ReverseDictionary
+
+
+@pytest.fixture(scope="module")
+def dictionary():
+    return ReverseDictionary.load()
+
+
+def words(matches):
+    return [match.word for match in matches]
+
+
+def test_lookup(dictionary):
+    matches = dictionary.lookup("狂热喜爱某个明星的人", k=5)
+    assert "粉丝" in words(matches)
+    assert len(set(words(matches))) == 5
+    assert [m.score for m in matches] == sorted((m.score for m in matches), reverse=True)
+    assert sum(matches[0].channels.values()) == pytest.approx(matches[0].score)
+
+
+def test_answers_come_in_the_querys_script(dictionary):
+    assert "粉絲" in words(dictionary.lookup("狂熱喜愛某個明星的人"))
+
+
+def test_filters(dictionary):
+    matches = dictionary.lookup("最重要的部分", pos="noun", length=2, pattern="？心")
+    assert matches and all(m.word[1:] == "心" and m.pos == "NOUN" for m in matches)
+    assert "苹果" not in words(dictionary.lookup('"苹果" OR 水果'))
+
+
+@pytest.mark.parametrize("description, message", [(" ？", "empty"), ("长" * 501, "Shorten")])
+def test_bad_descriptions(dictionary, description, message):
+    with pytest.raises(InputError, match=message):
+        dictionary.lookup(description)
+
+
+def test_a_users_inventory_from_the_command_line(cli, tmp_path):
+    (tmp_path / "own.csv").write_text(
+        "词,释义\n企鹅,南极不会飞的海鸟\n失言,无意中说出不该说的话", "utf8"
+    )
+    _, output, _ = cli("lookup", "不小心把话说漏了", "-i", tmp_path / "own.csv", "-f", "jsonl")
+    assert [match["word"] for match in json.loads(output)["matches"]] == ["失言", "企鹅"]
