@@ -122,6 +122,7 @@ def test_labelled_table(tmp_path):
         ('{"text": "\\ud83d"}', "line 2: .*surrogate"),
         ('{"text": "云", "spans": [{"start": 0, "end": 2, "label": "a"}]}', "line 2: .*not inside"),
         ('{"text": "云", "spans": [{"start": 0, "end": 1}]}', "line 2: .*needs"),
+        ('{"text": "上云", "spans": [{"start": 0.0, "end": "1", "label": "云.a"}]}', "holds '上'"),
         ('{"text": "云"}', "no record has a sense label"),
     ],
 )

@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 from ..attributes import SPANS_KEY, covering, entities_of, register_extensions
 from ..errors import InputError
 from ..lexicon.inventory import NO_SENSE
+from ..lexicon.script import HAN, fold
 from .files import is_encodable, json_line, write_whole
 
 PLACE_KEY = "spacy_wsd_gcn.place"
@@ -64,6 +65,13 @@ class Record:
         span = self._check(start, end, label)
         if "." not in span.label and span.label != NO_SENSE:
             span = span._replace(label=f"{self.text[start:end]}.{span.label}")
+        word = span.label.partition(".")[0]
+        # Alphabetic words inflect. For a Chinese one, another spelling means shifted offsets.
+        if HAN.fullmatch(word) and fold(word) != fold(self.text[start:end]):
+            raise InputError(
+                f"{self.place}: the span labelled {span.label!r} holds {self.text[start:end]!r}. "
+                "Correct the label or the offsets, which count characters and not UTF-16 units."
+            )
         self.spans.append(span)
 
     def _check(self, start: int, end: int, label: str) -> Label:
@@ -113,7 +121,13 @@ def _read_spans(place: str, fields: dict[str, Any], key: str) -> Iterator[Label]
     for span in spans:
         if not isinstance(span, dict) or not span.keys() >= set(Label._fields):
             raise InputError(f'{place}: the span {span!r} needs "start", "end" and "label".')
-        yield Label(span["start"], span["end"], span["label"])
+        yield Label(_offset(span["start"]), _offset(span["end"]), span["label"])
+
+
+def _offset(value: Any) -> Any:
+    """Spreadsheets and data frames write 2 as "2" or 2.0."""
+    digits = str(value).removesuffix(".0")
+    return int(digits) if digits.isdecimal() else value
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:
