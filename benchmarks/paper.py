@@ -16,7 +16,7 @@ from benchmarks.runs import remembered, run
 METRICS = Path("metrics/paper")
 MODEL, ADVERSARY = "components.wsd_gcn.model", "training.before_update"
 SEEDS = {"semeval": (0, 1, 2), "healthwsd": (0,)}
-FROZEN_STEPS = {"semeval": 150, "healthwsd": 300}
+FROZEN_STEPS = {"semeval": 108, "healthwsd": 222}
 TUNED_STEPS = {"semeval": 216, "healthwsd": 400}
 
 Overrides = dict[str, Any]
@@ -56,6 +56,7 @@ def frozen(corpus: str) -> Overrides:
         f"{MODEL}.encoder.tuned_layers": 0,
         "components.wsd_gcn.segmenter": "tokens",  # So that wrong tags can reach the model.
         "vars.steps": FROZEN_STEPS[corpus],
+        "training.optimizer.learn_rate.initial_rate": 0.002,
     }
 
 

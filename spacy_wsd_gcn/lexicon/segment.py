@@ -6,7 +6,7 @@ from typing import NamedTuple
 import rjieba
 from spacy.tokens import Doc
 
-from .script import fold, lowercase, simplify
+from .script import lowercase, simplify
 
 
 class Word(NamedTuple):
@@ -18,12 +18,13 @@ class Word(NamedTuple):
 
 def segment(text: str) -> list[Word]:
     """Split simplified text into dictionary words, leaving out whitespace."""
-    words, start = [], 0
+    words, start, lowered = [], 0, lowercase(text)
     # Jieba's HMM would glue single-character words into words that do not exist.
     for word, tag in rjieba.tag(text, hmm=False):
+        end = start + len(word)
         if not word.isspace():
-            words.append(Word(start, start + len(word), lowercase(word), tag))
-        start += len(word)
+            words.append(Word(start, end, lowered[start:end], tag))
+        start = end
     return words
 
 
@@ -39,8 +40,6 @@ class Passage:
     def words(self) -> list[Word]:
         if self.doc is None or not self.use_tokens:
             return segment(self.text)
-        return [
-            Word(token.idx, token.idx + len(token), fold(token.text), token.tag_ or token.pos_)
-            for token in self.doc
-            if not token.is_space
-        ]
+        text = lowercase(self.text)
+        spans = ((t.idx, t.idx + len(t), t.tag_ or t.pos_) for t in self.doc if not t.is_space)
+        return [Word(start, end, text[start:end], tag) for start, end, tag in spans]

@@ -202,8 +202,8 @@ class SenseTagger(StoredPipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         """Check the gold labels and, unless a built-in model is in use, start from new weights."""
-        validate_get_examples(get_examples, "SenseTagger.initialize")
         examples = list(get_examples())
+        validate_get_examples(lambda: examples, "SenseTagger.initialize")
         if self._pretrained:
             table = self.table
             targets = list(gold.gold_targets(examples, table.inventory, self._read_doc))
