@@ -230,9 +230,6 @@ commands:
       - >-
         python -m spacy_wsd_gcn evaluate corpus/micls/test.jsonl --inventory corpus/micls/test_senses.jsonl
         --replace --output metrics/builtin/default-micls.json
-      - >-
-        python -m spacy_wsd_gcn evaluate corpus/micls/test.jsonl --inventory corpus/micls/test_senses.jsonl
-        --replace --model fast --output metrics/builtin/fast-micls.json
     deps: [corpus/semeval/test.jsonl, corpus/micls, spacy_wsd_gcn/data]
     outputs: [metrics/builtin]
 

@@ -56,7 +56,8 @@ def frozen(corpus: str) -> Overrides:
         f"{MODEL}.encoder.tuned_layers": 0,
         "components.wsd_gcn.segmenter": "tokens",  # So that wrong tags can reach the model.
         "vars.steps": FROZEN_STEPS[corpus],
-        "training.optimizer.learn_rate.initial_rate": 0.002,
+        "training.optimizer.learn_rate.initial_rate": 0.003,
+        f"{MODEL}.stage_rate_scale": 0.05,
     }
 
 

@@ -43,7 +43,7 @@ def build_encoder(
         raise InputError(f"The encoder's window is {window}. Use from 8 to 500 wordpieces.")
     settings = EncoderSettings(layers, tuned_layers, rank, window, lowercase)
     network = EncoderNetwork(name, settings, quantize=quantize, cache_path=cache)
-    shim = TorchShim(network, rate_scale=rate_scale)
+    shim = TorchShim(network, {"": rate_scale})
     return EmbeddedEncoder("encoder", _forward, init=_init, dims={"nO": None}, shims=[shim])
 
 

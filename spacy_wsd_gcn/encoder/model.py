@@ -37,7 +37,7 @@ class TextModel(Model[Batch, Any]):
     def wrap(cls, network: Network, encoder: Model | None, rate_scale: float) -> "TextModel":
         if encoder is not None and not isinstance(encoder, Encoder):
             raise InputError("The encoder must be spacy_wsd_gcn.Encoder.v1, Listener.v1 or null.")
-        shims = [TorchShim(network, rate_scale=rate_scale)]
+        shims = [TorchShim(network, {"": rate_scale})]
         return cls("text_model", _forward, layers=[encoder] if encoder else [], shims=[*shims])
 
     @property

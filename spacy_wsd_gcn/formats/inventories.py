@@ -29,13 +29,15 @@ _SEPARATORS = {"synonyms": r"[|｜\r\n,，;；、]", "examples": r"[|｜\r\n]"}
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
-def read_senses(source: SenseSource) -> list[Sense]:
+def read_senses(source: SenseSource, *, check_examples: bool = True) -> list[Sense]:
     """Checked senses from a file, a folder of files, or records."""
     senses = []
     places: dict[str, str] = {}
     for place, fields in _rows(source):
         try:
             sense = _parse(fields)
+            for example in sense.examples if check_examples else ():
+                locate(sense.word, example)
             if sense.id in places:
                 raise InputError(
                     f"the sense {sense.id!r} is already at {places[sense.id]}. "
@@ -87,8 +89,6 @@ def _parse(fields: Any) -> Sense:
         raise InputError("the word is missing.")
     if not gloss and not examples:
         raise InputError(f"this sense of {word!r} needs a gloss or examples.")
-    for example in examples:
-        locate(word, example)
     # Made from the content, an id keeps its meaning when rows are added or reordered.
     label = label or xxhash.xxh32_hexdigest((gloss or examples[0]).encode())
     if "." not in label:

@@ -1,8 +1,9 @@
 """The bridge between Thinc and a torch module."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from math import prod
 from typing import Any, Self, cast
 
 import torch
@@ -15,11 +16,14 @@ if hasattr(os, "register_at_fork"):
 
 
 class TorchShim(PyTorchShim):
-    """Holds a module that has `to_bytes` and `from_bytes`, and gives it its own learning rate."""
+    """Holds a module that has `to_bytes` and `from_bytes`.
 
-    def __init__(self, module: torch.nn.Module, *, rate_scale: float = 1.0) -> None:
+    `rate_scales` multiplies the learning rate of the weights whose names start with each key.
+    """
+
+    def __init__(self, module: torch.nn.Module, rate_scales: Mapping[str, float]) -> None:
         super().__init__(module)
-        self.rate_scale = rate_scale
+        self.rate_scales = rate_scales
 
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self._model.named_parameters():
@@ -27,7 +31,8 @@ class TorchShim(PyTorchShim):
                 # A table that has grown must not meet the optimizer's old moments.
                 key = (self.id, f"{name}{tuple(parameter.shape)}")
                 arrays = cast(Any, (torch2xp(parameter.data), torch2xp(parameter.grad)))
-                weights, _ = optimizer(key, *arrays, lr_scale=self.rate_scale)
+                scale = prod(s for start, s in self.rate_scales.items() if name.startswith(start))
+                weights, _ = optimizer(key, *arrays, lr_scale=scale)
                 parameter.data = xp2torch(weights, device=parameter.device)
                 parameter.grad = None
 

@@ -35,6 +35,7 @@ def build_sense_model(
     syntax: bool = False,
     feature_input: bool = False,
     rate_scale: float = 1.0,
+    stage_rate_scale: float = 1.0,
 ) -> "SenseModel":
     """Encoder, Bi-GRU, cross-attention, feature graph and interpolation, each optional."""
     check_choice("fusion", fusion, (*FUSIONS, None))
@@ -45,7 +46,7 @@ def build_sense_model(
     if not 0 <= interpolation <= 1:
         raise InputError(f"interpolation is {interpolation}. Use a share from 0 to 1.")
     settings = NetworkSettings(hidden, gru, fusion, graph, interpolation, syntax, feature_input)
-    shim = TorchShim(SenseNetwork(settings), rate_scale=rate_scale)
+    shim = TorchShim(SenseNetwork(settings), {"": rate_scale, "stages.": stage_rate_scale})
     return SenseModel("sense_model", _forward, init=_init, layers=[encoder], shims=[shim])
 
 

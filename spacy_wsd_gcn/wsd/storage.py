@@ -43,5 +43,6 @@ def restore(table: SenseTable, state: Mapping[str, Any], files: Files) -> None:
 
 def read_built_in(name: str) -> Files:
     """A built-in model's files. They leave out the encoder, and share one inventory."""
-    inventory = dump_senses(read_senses(DATA / "inventory"))
+    # The tests check these examples, which would take half a second on every start.
+    inventory = dump_senses(read_senses(DATA / "inventory", check_examples=False))
     return {**read_folder(DATA / name), INVENTORY_FILE: inventory}
