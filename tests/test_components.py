@@ -1,6 +1,7 @@
 """Hard inputs that every component must handle."""
 
 import pickle
+from pathlib import Path
 
 import pytest
 import spacy
@@ -54,6 +55,14 @@ def test_saved_pipelines(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         assert results([copy(SAMPLE)]) == expected
+
+
+def test_a_pipeline_saved_in_format_1_still_opens():
+    nlp = spacy.load(Path(__file__).parent / "saved" / "format-1")
+    doc = nlp("小猫吃了鱼。")
+    assert [argument["role"] for argument in doc._.srl[0]["arguments"]] == ["A0", "A1"]
+    assert tags(nlp("他学中医")) == [(2, 4, "中医.medicine")]
+    assert [entity.text for entity in nlp("张伟在北京工作").ents] == ["张伟", "北京"]
 
 
 def test_worker_processes(nlp):

@@ -151,6 +151,12 @@ def test_a_known_id_gains_examples(saved):
     assert (sense.gloss, sense.examples) == ("手机品牌", ("小米发布了新手机", "她在小米上班"))
 
 
+def test_a_gloss_does_not_disturb_a_trained_sense(saved, trained):
+    nlp = spacy.load(saved)
+    nlp.get_pipe("wsd_gcn").add_senses([{"id": "苹果.fruit", "word": "苹果", "gloss": "吃"}])
+    assert_same(nlp.pipe(TEXTS), trained.pipe(TEXTS))
+
+
 def test_a_word_with_one_sense_needs_no_encoder(saved):
     nlp = spacy.load(saved)
     wsd = nlp.get_pipe("wsd_gcn")

@@ -10,12 +10,12 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.util import get_torch_default_device
 from torch import Tensor
 
+from ..component import NETWORK_FILE, Files
 from ..errors import InputError
 from ..layers.lookup import integers
 from ..layers.network import Network
 from ..layers.shim import TorchShim, running
 from ..lexicon.segment import Passage
-from ..stored import NETWORK_FILE, Files
 from .base import Encoder, Reading
 from .windows import Window, most_central
 

@@ -1,19 +1,19 @@
 """What the components that wrap a `TextModel` have in common."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 
+from ..component import Component, Files
 from ..errors import InputError
-from ..stored import Files, StoredPipe
 from .model import Batch, TextModel
 
 
-class TextPipe(StoredPipe):
+class TextPipe(Component):
     """The network's settings have the fields `n_labels` and `static_width`."""
 
     model: TextModel
@@ -51,26 +51,12 @@ class TextPipe(StoredPipe):
         """The network's inputs with their gold labels, or None if there is nothing to learn."""
         raise NotImplementedError
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, f"{type(self).__name__}.update")
+    def backpropagate(self, examples: list[Example], drop: float) -> float:
         self.check_ready()
         docs = [example.predicted for example in examples]
         self.model.receive(docs, drop)
-        if batch := self.training_batch(examples, docs):
-            losses[self.name] += self.model.backpropagate(batch)
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+        batch = self.training_batch(examples, docs)
+        return self.model.backpropagate(batch) if batch else 0.0
 
     def dump(self) -> tuple[dict[str, Any], Files]:
         self.check_ready()

@@ -9,12 +9,12 @@ from spacy.training.batchers import minibatch_by_words
 from spacy.util import filter_spans
 
 from ..attributes import EntitySpan, entities_of
+from ..component import Files
 from ..encoder.model import Batch
 from ..encoder.pipe import TextPipe
 from ..errors import InputError
 from ..lexicon.script import lowercase
 from ..lexicon.segment import Passage
-from ..stored import Files
 from .batch import Entity, Segment, collate, make_segments, to_entities
 from .lexicon import Lexicon
 

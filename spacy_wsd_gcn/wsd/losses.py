@@ -11,6 +11,8 @@ from ..lexicon.inventory import NO_SENSE, Inventory
 from .network import SenseNetwork
 from .targets import Target
 
+_FEW, _GLOSS_CHANCE = 4, 0.7
+
 Loss = Callable[[Tensor], Tensor]
 
 
@@ -53,10 +55,9 @@ def episode_loss(
     examples, own_gloss = member[:, :, : len(uses)], member[:, :, len(uses) :]
     others = examples & ~one_hot(torch.arange(len(uses), device=rows.device)).bool()[:, None]
     order = torch.rand(others.shape, device=rows.device).masked_fill(~others, 2).argsort().argsort()
-    few = others & (order < torch.randint(5, (*rows.shape, 1), device=rows.device))
-    some_glosses = (
-        own_gloss & ((torch.rand_like(rows, dtype=torch.float) < 0.7) | ~few.any(2))[..., None]
-    )
+    few = others & (order < torch.randint(_FEW + 1, (*rows.shape, 1), device=rows.device))
+    has_gloss = (torch.rand(rows.shape, device=rows.device) < _GLOSS_CHANCE) | ~few.any(2)
+    some_glosses = own_gloss & has_gloss[..., None]
     support = torch.stack([others, torch.zeros_like(others), few]).float()
     defined = torch.stack([own_gloss, own_gloss, some_glosses]).float()
     counts = support.sum(3).long()

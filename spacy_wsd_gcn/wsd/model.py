@@ -91,7 +91,8 @@ class SenseModel(Model[Sequence[batch.Placed], Floats3d]):
 
         def run(perturbed: Tensor) -> Tensor:
             with running(self.network, is_train=True):
-                return get_loss(self.network(perturbed, inputs))
+                views = self.network(perturbed, inputs)
+            return get_loss(views)  # Outside mixed precision, which is too coarse for cosines.
 
         loss = run(pieces)
         loss.backward()
@@ -103,8 +104,8 @@ class SenseModel(Model[Sequence[batch.Placed], Floats3d]):
 
 
 def _init(model: SenseModel, X: Any = None, Y: Any = None) -> None:
-    model.encoder.initialize()
-    model.network.build(model.encoder.get_dim("nO"))
+    model.network.width = model.encoder.initialize().get_dim("nO")
+    model.network.build()
     model.network.to(get_torch_default_device())
 
 

@@ -1,7 +1,7 @@
 """Everything above the encoder, as a torch module."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
 from ..layers import weights
+from ..layers.network import Network
 from .context import ContextReader
 
 FEATURE_SLOTS = 12
@@ -43,21 +44,19 @@ class Inputs(NamedTuple):
     arcs: Tensor  # (3, E): head piece, dependent piece, label
 
 
-class SenseNetwork(nn.Module):
+class SenseNetwork(Network):
     """Gives each target a vector, and compares it with the vectors of its word's senses.
 
     The mean of the target's own pieces carries most of the signal. Every other stage adds to it
     through a projection that starts at zero, so an untrained network is a nearest-mean model.
     """
 
-    def __init__(self, settings: NetworkSettings) -> None:
-        super().__init__()
-        self.settings = settings
-        self.dropout = nn.Dropout(0.0)
+    settings: NetworkSettings
+    width: int
+    """The encoder's. It must be set before `build`."""
 
-    def build(self, width: int) -> None:
-        settings, hidden = self.settings, self.settings.hidden
-        self.width = width
+    def build(self) -> None:
+        settings, hidden, width = self.settings, self.settings.hidden, self.width
         self.stages = nn.ModuleDict()
         if settings.gru or settings.fusion:
             reader = ContextReader(width, hidden, gru=settings.gru, fusion=settings.fusion)
@@ -138,15 +137,9 @@ class SenseNetwork(nn.Module):
         vectors = nn.functional.embedding(rows.clamp(min=0), self.vectors)
         return self.score(views, vectors, self.biases[rows].masked_fill(rows < 0, -math.inf))
 
-    def to_bytes(self) -> bytes:
-        return weights.dump(self.state_dict(), asdict(self.settings))
-
     def from_bytes(self, data: bytes) -> None:
-        tensors, settings = weights.load(data)
-        self.settings = NetworkSettings(**settings)
-        self.build(tensors["vectors"].shape[1])
-        weights.assign(self, tensors)
-        self.train(self.training)
+        self.width = weights.load(data)[0]["vectors"].shape[1]
+        super().from_bytes(data)
 
 
 def _silent(n_in: int, n_out: int) -> nn.Linear:

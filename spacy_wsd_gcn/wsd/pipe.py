@@ -8,10 +8,11 @@ import numpy
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Model, Optimizer
+from spacy.training import Example, validate_get_examples
+from thinc.api import Model
 
 from ..attributes import GLOSSES_KEY, Tag, set_tags
+from ..component import Component, Files
 from ..errors import InputError, check_choice
 from ..formats.inventories import SenseSource, read_senses
 from ..lexicon.finder import Finder
@@ -19,7 +20,6 @@ from ..lexicon.inventory import NO_SENSE, Inventory
 from ..lexicon.script import fold
 from ..lexicon.segment import Passage
 from ..loading import BUILT_IN
-from ..stored import Files, StoredPipe
 from . import gold, storage, training
 from .adversarial import Adversary
 from .model import SenseModel
@@ -29,7 +29,7 @@ from .targets import Target
 _loading = threading.RLock()
 
 
-class SenseTagger(StoredPipe):
+class SenseTagger(Component):
     """Finds the inventory's words in a Doc, and gives each its sense."""
 
     model: SenseModel
@@ -178,25 +178,14 @@ class SenseTagger(StoredPipe):
             labels = (next(iter(tag.scores)) for tag in found)
             doc.user_data[GLOSSES_KEY] = {id_: self._table.inventory[id_].gloss for id_ in labels}
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        validate_examples(examples, "SenseTagger.update")
+    def backpropagate(self, examples: list[Example], drop: float) -> float:
+        targets = list(gold.gold_targets(examples, self.inventory, self._read_doc))
+        if not targets:
+            return 0.0
         docs = [example.predicted for example in examples]
-        if targets := list(gold.gold_targets(examples, self.inventory, self._read_doc)):
-            losses[self.name] += training.step(
-                self.table, targets, docs, learn=self._learn, drop=drop, adversary=self.adversary
-            )
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+        return training.step(
+            self.table, targets, docs, learn=self._learn, drop=drop, adversary=self.adversary
+        )
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

@@ -6,7 +6,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_config_from_str
+from spacy.util import load_config
 
 from ..formats.inventories import dump_senses, read_senses
 from ..formats.records import Record, write_records
@@ -79,8 +78,7 @@ def train_pipeline(
     epochs: int,
     gpu_id: int,
 ) -> Language:
-    template = files("spacy_wsd_gcn.configs").joinpath("default.cfg").read_text("utf8")
-    config = load_config_from_str(template)
+    config = load_config(DATA / "default.cfg")
     batches = math.ceil(len(train_records) / config["training"]["batcher"]["size"])
     config["vars"]["steps"] = max(epochs * batches, _MIN_STEPS)
     config["vars"]["encoder"] = encoder or config["vars"]["encoder"]

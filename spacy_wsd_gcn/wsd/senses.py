@@ -55,8 +55,7 @@ class SenseTable:
                 usage.observe(example.passage, example.start, example.end, example.word)
         if changed and not lazy:
             rows = [inventory.rows[sense.id] for sense in changed]
-            # A sense that is only extended keeps half of what training taught it.
-            kept = biases.new_tensor([0.5 if sense.id in old else 0.0 for sense in changed])
+            kept = biases.new_tensor([_share_kept(old.get(sense.id)) for sense in changed])
             new_vectors, new_biases = self._compose(changed)
             vectors[rows] = new_vectors.lerp(vectors[rows], kept[:, None])
             biases[rows] = new_biases.lerp(biases[rows], kept)
@@ -143,3 +142,13 @@ class SenseTable:
                     sums.index_put_(tuple(map(torch.tensor, where)), views.mean(1), accumulate=True)
                 bar.update(len(group))
         return network.compose(sums[0], torch.tensor(counts, device=sums.device), sums[1])
+
+
+def _share_kept(old: Sense | None) -> float:
+    """How much of its vector a sense keeps when it is extended.
+
+    One with no description was learned from a corpus, which a few new lines cannot match.
+    """
+    if old is None:
+        return 0.0
+    return 0.5 if old.gloss or old.examples else 1.0

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..component import NETWORK_FILE, Files, read_folder
 from ..formats.inventories import dump_senses, read_senses
 from ..lexicon.finder import Usage
 from ..lexicon.inventory import Inventory, Sense
-from ..stored import NETWORK_FILE, Files, read_folder
 from .senses import SenseTable
 
 DATA = Path(__file__).parent.parent / "data"

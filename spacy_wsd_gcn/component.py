@@ -1,4 +1,4 @@
-"""A component whose state is a few named files. Nothing in them is ever unpickled."""
+"""What all our components share: the update step, and a saved form that is never unpickled."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -8,6 +8,8 @@ from typing import Any, Self
 import srsly
 from safetensors import SafetensorError
 from spacy.pipeline import TrainablePipe
+from spacy.training import Example, validate_examples
+from thinc.api import Optimizer
 
 from .errors import InputError
 from .formats.files import json_line, write_whole
@@ -18,7 +20,26 @@ CFG_FILE, NETWORK_FILE = "cfg", "network.safetensors"
 Files = dict[str, bytes]
 
 
-class StoredPipe(TrainablePipe):
+class Component(TrainablePipe):
+    def backpropagate(self, examples: list[Example], drop: float) -> float:
+        """Accumulate the gradients of a batch, and return its loss."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses, examples = {} if losses is None else losses, list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses[self.name] = losses.get(self.name, 0.0) + self.backpropagate(examples, drop)
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
     def dump(self) -> tuple[dict[str, Any], Files]:
         """The component's JSON state, and its other files."""
         raise NotImplementedError
