@@ -1,10 +1,12 @@
+"""Training data with the parses that the component will see when it runs."""
+
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import get_package_path, is_package, registry
 
 from ..errors import InputError
 
@@ -37,3 +39,12 @@ def make_parsed_corpus(
         return iter(parsed)
 
     return read
+
+
+@registry.misc("spacy_wsd_gcn.pkuseg_model.v1")
+def find_pkuseg_model(pipeline: str) -> str:
+    """The segmenter's folder in a trained pipeline. spaCy insists on loading one to initialize."""
+    root = get_package_path(pipeline) if is_package(pipeline) else Path(pipeline)
+    for folder in root.glob("**/tokenizer/pkuseg_model"):
+        return str(folder)
+    raise InputError(f"Found no pipeline {pipeline!r} with a pkuseg tokenizer. Try spacy download.")
