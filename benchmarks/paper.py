@@ -1,7 +1,7 @@
 """Run the experiments that have no metrics file yet: python -m benchmarks.paper GROUP.
 
-The group `paper` is the paper's tables on a frozen encoder; `seeds` repeats the tuned workflows.
-Further arguments limit it to runs whose names start with them.
+The group `paper` is the paper's tables on a frozen encoder; `seeds` repeats the tuned workflows;
+`fast` trains the shape of the fast model. Further arguments limit it to runs whose names start with them.
 """
 
 import sys
@@ -86,7 +86,14 @@ def seed_runs() -> Iterator[tuple[str, partial]]:
             yield f"{corpus}/tuned.{seed}", partial(run, corpus, "default", overrides)
 
 
+def fast_runs() -> Iterator[tuple[str, partial]]:
+    encoder = {"layers": 3, "tuned_layers": 3, "rank": 32, "rate_scale": 2.0}
+    overrides = {f"{MODEL}.encoder.{name}": value for name, value in encoder.items()}
+    overrides |= variant(gru=False, graph=False, fusion=None, algorithm="freelb")
+    yield "semeval/fast.0", partial(run, "semeval", "default", overrides | {"vars.steps": 216})
+
+
 if __name__ == "__main__":
-    for name, job in {"paper": paper_runs, "seeds": seed_runs}[sys.argv[1]]():
+    for name, job in {"paper": paper_runs, "seeds": seed_runs, "fast": fast_runs}[sys.argv[1]]():
         if name.startswith(tuple(sys.argv[2:]) or ""):
             remembered(METRICS / f"{name}.json", job)

@@ -36,6 +36,7 @@ def scores_of(outcomes: list[Outcome]) -> dict[str, Any]:
 
 def remembered(path: Path, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:
     if not path.exists():
+        print("Running", path, flush=True)
         result = compute()
         with write_whole(path) as file:
             file.write(json_line(result))
@@ -66,5 +67,4 @@ def run(
         "dev_macro_acc": nlp.meta["performance"]["wsd_macro_acc"],
         "test": scores_of(predict(nlp, corpus(name, "test"))),
     }
-    print(name, config, overrides, f"dev {result['dev_macro_acc']:.4f}, {result['seconds']} s")
     return {**result, **extra(nlp)}
