@@ -1,7 +1,8 @@
 """Run the experiments that have no metrics file yet: python -m benchmarks.paper GROUP.
 
 The group `paper` is the paper's tables on a frozen encoder; `seeds` repeats the tuned workflows;
-`fast` trains the shape of the fast model. Further arguments limit it to runs whose names start with them.
+`fast` trains the shape of the fast model. Further arguments limit it to the runs whose names
+start with them.
 """
 
 import sys
@@ -75,8 +76,8 @@ def paper_runs() -> Iterator[tuple[str, partial]]:
     for name, overrides in SINGLE_RUNS.items():
         yield f"semeval/{name}.0", partial(run, "semeval", "default", frozen("semeval") | overrides)
     yield "semeval/paper-input.0", partial(run, "semeval", "paper", {})
-    shared = {f"training.{kind}_components": ["transformer"] for kind in ("frozen", "annotating")}
-    yield "semeval/listener.0", partial(run, "semeval", "listener", shared | {"vars.steps": 72})
+    job = partial(run, "semeval", "listener", {"vars.steps": 72}, frozen=["transformer"])
+    yield "semeval/listener.0", job
 
 
 def seed_runs() -> Iterator[tuple[str, partial]]:

@@ -3,7 +3,7 @@
 import io
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -55,10 +55,13 @@ def run(
     config: str,
     overrides: dict[str, Any],
     extra: Callable[[Language], dict[str, Any]] = lambda nlp: {},
+    frozen: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Train to the config's last step, and score that model. No checkpoint is chosen."""
     start = time.time()
     nlp = initialized(name, config, overrides)
+    # Frozen only now, because spaCy does not load the weights of a component that starts frozen.
+    nlp.config["training"].update(frozen_components=[*frozen], annotating_components=[*frozen])
     train(nlp, stdout=io.StringIO())
     result = {
         "config": config,

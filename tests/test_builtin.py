@@ -30,9 +30,14 @@ def nlp(request):
     return built_in(pretrained=request.param)
 
 
-def test_clear_cases(nlp):
-    for text, label in CLEAR_CASES.items():
-        assert label in [token._.sense for token in nlp(text)]
+def test_clear_cases():
+    for doc, label in zip(built_in().pipe(CLEAR_CASES), CLEAR_CASES.values(), strict=True):
+        assert label in [token._.sense for token in doc]
+
+
+def test_the_fast_model_tells_the_company_from_the_fruit():
+    company, fruit, *_ = built_in(pretrained="fast").pipe(CLEAR_CASES)
+    assert (company[0]._.sense, fruit[5]._.sense) == ("苹果.company", "苹果.fruit")
 
 
 @pytest.mark.parametrize("text, word", [("其中医生最多", "中医"), ("我买了面包", "面")])

@@ -84,7 +84,10 @@ class ListeningEncoder(Encoder):
 
 def _init(model: ListeningEncoder, X: Any = None, Y: Any = None) -> None:
     if not model.listener.has_dim("nO"):
-        raise InputError("The listener has no transformer to listen to. Add one before it.")
+        raise InputError(
+            "The listener has no initialized transformer to listen to. Add one before it; "
+            "a frozen one must be sourced from a saved pipeline."
+        )
     model.set_dim("nO", model.listener.get_dim("nO"), force=True)
 
 
