@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
-from .files import read_text
+from .files import read_all_lines, read_text
 from .records import Label, Record
 
 _LINE = re.compile(r"(?P<token>.+?)[ \t]+(?:O|(?P<position>[BIMES])[-_](?P<label>\S+))\s*")
@@ -19,7 +19,7 @@ def looks_tagged(path: Path) -> bool:
 
 def read_character_tags(path: Path) -> Iterator[Record]:
     """A tag that cannot follow the one before it starts a new entity, and is reported."""
-    lines = re.split(r"\r\n?|\n", read_text(path))
+    lines = read_all_lines(path)
     has_ends = any((match := _LINE.fullmatch(line)) and match["position"] == "E" for line in lines)
     record, opened, broken = None, None, []
     for number, line in enumerate([*lines, ""], start=1):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from typing import IO, Any
 import charset_normalizer
 
 from ..errors import InputError
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 OnError = Callable[[InputError], None]
 
@@ -27,6 +30,11 @@ def read_text(path: Path) -> str:
     if match is None:
         raise InputError(f"{path}: the text encoding is unknown. Save the file as UTF-8.")
     return str(match)
+
+
+def read_all_lines(path: Path) -> list[str]:
+    """Unlike `str.splitlines`, this does not break at U+2028 and the like, which text may hold."""
+    return re.split(r"\r\n?|\n", read_text(path))
 
 
 def read_lines(

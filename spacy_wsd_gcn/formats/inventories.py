@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..lexicon.inventory import Sense, locate
 from ..lexicon.script import fold
 from . import tables
-from .files import is_encodable, json_line, parse_object, read_text
+from .files import JSON_SUFFIXES, is_encodable, json_line, parse_object, read_all_lines
 
 SenseSource = str | PathLike[str] | Iterable[Mapping[str, Any] | Sense]
 
@@ -26,7 +26,6 @@ _COLUMNS = {
     "examples": ("example", "例句", "例子", "示例"),
 }
 _SEPARATORS = {"synonyms": r"[|｜\r\n,，;；、]", "examples": r"[|｜\r\n]"}
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 def read_senses(source: SenseSource, *, check_examples: bool = True) -> list[Sense]:
@@ -67,10 +66,10 @@ def _rows(source: SenseSource) -> Iterator[tuple[str, Any]]:
         raise InputError(f"{path}: there is no such inventory file.")
     if path.is_dir():
         for child in sorted(path.glob("[!.~]*")):
-            if child.suffix.lower() in tables.SUFFIXES + _JSON_SUFFIXES:
+            if child.suffix.lower() in tables.SUFFIXES + JSON_SUFFIXES:
                 yield from _rows(child)
-    elif path.suffix.lower() in _JSON_SUFFIXES:
-        for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), start=1):
+    elif path.suffix.lower() in JSON_SUFFIXES:
+        for number, line in enumerate(read_all_lines(path), start=1):
             if line.strip():
                 place = f"{path}, line {number}"
                 yield place, parse_object(place, line)

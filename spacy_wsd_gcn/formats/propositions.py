@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 from ..attributes import Argument, Frame, register_extensions
 from ..errors import InputError
 from ..lexicon.script import simplify
-from .files import read_text
+from .files import read_all_lines
 
 SUFFIXES = (".conllu", ".conllup", ".conll09")
 Rows = list[list[str]]
@@ -55,7 +55,7 @@ def read_propositions(path: Path, treebank: Path | None = None) -> Iterator[Doc]
 
 def _read_sentences(path: Path) -> Iterator[tuple[int, Rows]]:
     rows: Rows = []
-    for number, line in enumerate([*re.split(r"\r\n?|\n", read_text(path)), ""], start=1):
+    for number, line in enumerate([*read_all_lines(path), ""], start=1):
         if re.match(r"\d+\t", line):  # Not comments, nor multiword or empty tokens.
             rows.append(line.rstrip().split("\t"))
         elif rows and not line.strip():

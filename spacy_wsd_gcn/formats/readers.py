@@ -11,13 +11,12 @@ from ..lexicon.inventory import NO_SENSE, locate
 from ..lexicon.script import fold
 from . import tables
 from .character_tags import looks_tagged, read_character_tags
-from .files import OnError, fail, parse_object, read_lines
+from .files import JSON_SUFFIXES, OnError, fail, parse_object, read_lines
 from .lexical_sample import read_lexical_sample
 from .records import Record
 
-_JSON_LINES = (".jsonl", ".ndjson", ".json")
-_LABELLED = (*_JSON_LINES, *tables.SUFFIXES, ".xml", ".spacy")
-_TEXTS = (*_JSON_LINES, *tables.SUFFIXES, ".txt", ".parquet", ".spacy")
+_LABELLED = (*JSON_SUFFIXES, *tables.SUFFIXES, ".xml", ".spacy")
+_TEXTS = (*JSON_SUFFIXES, *tables.SUFFIXES, ".txt", ".parquet", ".spacy")
 _COLUMNS = {
     "sentence": ("text", "context", "example", "句子", "例句", "文本", "语句", "上下文"),
     "word": ("target", "词", "词语", "目标词", "多义词", "单词"),
@@ -41,7 +40,7 @@ def read_labelled(path: Path, *, key: Path | None = None, entities: bool = False
 
 def _read_labelled(path: Path, key: Path | None) -> Iterator[Record]:
     suffix = path.suffix.lower()
-    if suffix in _JSON_LINES:
+    if suffix in JSON_SUFFIXES:
         for place, line in read_lines(path):
             if line.strip():
                 yield Record.from_json(place, parse_object(place, line))
@@ -114,7 +113,7 @@ def read_texts(
         for place, fields in tables.read_table(path, columns, required=columns, keep_others=True):
             yield Record(fields.pop("sentence"), place, extra=fields)
         return
-    is_json = suffix in _JSON_LINES
+    is_json = suffix in JSON_SUFFIXES
     rows: Iterator[tuple[str, str | dict]] = (
         _read_parquet(path)
         if suffix == ".parquet"

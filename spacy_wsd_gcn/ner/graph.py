@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.utils import scatter, softmax
 
+from ..layers.padding import length_mask, pad
+
 _HEADS = 4
 
 
@@ -90,9 +92,8 @@ class LexiconGraph(nn.Module):
 
     def forward(self, characters: Tensor, edges: Tensor, graph: Graph) -> Tensor:
         lengths, first, last = graph
-        real = torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
-        padded = characters.new_zeros(*real.shape, characters.shape[1])
-        nodes = self.lstm(padded.index_put((real,), characters))[0][real]
+        real = length_mask(lengths)
+        nodes = self.lstm(pad(characters, real))[0][real]
         node_text, position = real.nonzero().unbind(1)
         edge_text, has_left = node_text[first], (position > 0)[:, None]
         sizes = last - first + 1

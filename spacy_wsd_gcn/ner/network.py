@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from ..layers.lookup import Vocabulary
 from ..layers.network import Network
+from ..layers.padding import length_mask, pad
 from .crf import CRF, FORBIDDEN, OUTSIDE
 from .graph import Graph, LexiconGraph
 
@@ -75,13 +76,12 @@ class NerNetwork(Network):
             states.append(encoded)
         scores = self.output(self.dropout(torch.cat(states, dim=1))).float()
         lengths = inputs.graph.lengths
-        real = torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+        real = length_mask(lengths)
         if inputs.gold is None:
             scores[inputs.blocked, OUTSIDE + 1 :] = FORBIDDEN
-        emissions = scores.new_zeros(*real.shape, scores.shape[1]).index_put((real,), scores)
+        emissions = pad(scores, real)
         if inputs.gold is None:
             return self.crf.decode(emissions, real)[real] if self.settings.crf else scores.argmax(1)
         if not self.settings.crf:
             return nn.functional.cross_entropy(scores, inputs.gold, reduction="sum") / len(lengths)
-        gold = torch.zeros_like(real, dtype=torch.long).index_put((real,), inputs.gold)
-        return self.crf.loss(emissions, real, gold) / len(lengths)
+        return self.crf.loss(emissions, real, pad(inputs.gold, real)) / len(lengths)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from ..layers.gated_conv import GatedSyntaxConv
 from ..layers.lookup import Vocabulary
 from ..layers.network import Network
+from ..layers.padding import length_mask, pad
 
 _WORD_WIDTH, _SMALL_WIDTH = 64, 16
 
@@ -76,9 +77,7 @@ class SrlNetwork(Network):
         tokens = torch.cat(parts, dim=1) * 4
         if encoded is not None:
             tokens = torch.cat([tokens, encoded], dim=1)
-        real = (
-            torch.arange(int(inputs.lengths.max()), device=tokens.device) < inputs.lengths[:, None]
-        )
+        real = length_mask(inputs.lengths)
         states = self._read(tokens, real)
         for convolution in self.convolutions:
             states = states + convolution(self.dropout(states), inputs.arcs[:2], inputs.arcs[2])
@@ -86,7 +85,7 @@ class SrlNetwork(Network):
         pairs = torch.broadcast_tensors(lemmas[:, None], self.roles[None])
         weights = self.role_weights(torch.cat(pairs, dim=2)).relu()  # (P, roles, 2 * width)
         own, of_predicate = weights.chunk(2, dim=2)
-        scores = _pad(states, real) @ own.transpose(1, 2)
+        scores = pad(states, real) @ own.transpose(1, 2)
         scores = (scores + (of_predicate @ states[inputs.predicates, :, None]).transpose(1, 2))[
             real
         ]
@@ -95,14 +94,10 @@ class SrlNetwork(Network):
         return nn.functional.cross_entropy(scores, inputs.gold, reduction="sum") / len(lemmas)
 
     def _read(self, states: Tensor, real: Tensor) -> Tensor:
-        """A stacked BiLSTM. Reversing by hand is several times faster on a CPU than packing."""
+        """A stacked BiLSTM. Reversing by hand is faster on a CPU than packing."""
         for forward, backward in zip(self.lstms[::2], self.lstms[1::2], strict=True):
             states, flipped = self.dropout(states), real.flip(0)
-            ahead = forward(_pad(states, real))[0][real]
-            behind = backward(_pad(states.flip(0), flipped))[0][flipped].flip(0)
+            ahead = forward(pad(states, real))[0][real]
+            behind = backward(pad(states.flip(0), flipped))[0][flipped].flip(0)
             states = torch.cat([ahead, behind], dim=1)
         return states
-
-
-def _pad(rows: Tensor, real: Tensor) -> Tensor:
-    return rows.new_zeros(*real.shape, rows.shape[1]).index_put((real,), rows)

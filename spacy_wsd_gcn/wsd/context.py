@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import rnn
 
+from ..layers.padding import length_mask, pad
+
 FUSIONS = ("attention", "concat", "sum")
 _HEADS = 4
 
@@ -26,15 +28,14 @@ class ContextReader(nn.Module):
             self.merge = nn.Linear(2 * hidden, hidden)
 
     def forward(self, pieces: Tensor, lengths: Tensor, windows: Tensor, spans: Tensor) -> Tensor:
-        positions = torch.arange(int(lengths.max()), device=pieces.device)
-        real = positions < lengths[:, None]
-        reduced = self.reduce(pieces)
-        states = reduced.new_zeros(*real.shape, reduced.shape[1]).index_put((real,), reduced)
+        real = length_mask(lengths)
+        states = pad(self.reduce(pieces), real)
         cls = states[windows, 0]
         if self.gru is not None:
             packed = rnn.pack_padded_sequence(states, lengths.cpu(), True, enforce_sorted=False)
             states, _ = rnn.pad_packed_sequence(self.gru(packed)[0], batch_first=True)
         states = states.index_select(0, windows)
+        positions = torch.arange(real.shape[1], device=real.device)
         inside = (positions >= spans[:, :1]) & (positions < spans[:, 1:])
         at_target = (states * inside[:, :, None]).sum(1) / inside.sum(1, keepdim=True)
         if self.fusion == "attention":
