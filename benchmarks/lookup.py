@@ -1,15 +1,14 @@
 """Look up another dictionary's glosses in the built-in inventory: python -m benchmarks.lookup."""
 
 import random
-import time
 from pathlib import Path
-from statistics import fmean, median, pstdev
 
 from spacy_wsd_gcn import ReverseDictionary
 from spacy_wsd_gcn.cli.reports import save_json
 from spacy_wsd_gcn.loading import PipelineSpec, find_wsd
+from spacy_wsd_gcn.reverse.scorer import WORST_RANK, summarize
 
-DEV_QUERIES, WORST_RANK = 200, 1000
+DEV_QUERIES = 200
 
 
 def main() -> None:
@@ -19,17 +18,11 @@ def main() -> None:
     entries = (line.split(maxsplit=3) for line in lines)
     queries = [(e[1], e[3]) for e in entries if len(e) == 4 and e[1] in words and e[1] not in e[3]]
     random.Random(0).shuffle(queries)
-    ranks, start = [], time.perf_counter()
+    ranks = []
     for word, gloss in queries[DEV_QUERIES:]:
         found = [match.word for match in dictionary.lookup(gloss, WORST_RANK)]
         ranks.append(found.index(word) if word in found else WORST_RANK)
-    result = {
-        "queries": len(ranks),
-        "median_rank": median(ranks),
-        **{f"accuracy_at_{k}": fmean(rank < k for rank in ranks) for k in (1, 10, 100)},
-        "rank_deviation": pstdev(ranks),
-    }
-    print(result, f"{time.perf_counter() - start:.0f} s")
+    result = {"queries": len(ranks), **summarize(ranks)}
     save_json(Path("metrics/lookup.json"), result)
 
 

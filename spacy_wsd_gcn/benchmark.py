@@ -11,14 +11,16 @@ from typing import Any
 
 import psutil
 import torch
+from spacy.language import Language
 
 from .errors import InputError
-from .loading import PipelineSpec, blank_pipeline, find_wsd
+from .loading import PipelineSpec, blank_pipeline, find_component, find_wsd
 
-STOCK, GLOSS_PAIRS = "stock", "gloss-pairs"
+STOCK, GLOSS_PAIRS, LOOKUP = "stock", "gloss-pairs", "lookup"
 _ENCODER = "google-bert/bert-base-chinese"
 _SINGLE_TEXTS = 60
 _GLOSS_PAIR_TEXTS = 5
+_DESCRIPTION_LENGTH = 20
 
 Tagger = Callable[[Sequence[str]], Iterable[Any]]
 
@@ -37,11 +39,34 @@ def compare(
     return results
 
 
+class _Lookup:
+    """Takes the start of each text as a description, and notes how long its encoding takes."""
+
+    def __init__(self, nlp: Language) -> None:
+        from .reverse.dictionary import ReverseDictionary
+
+        self.dictionary, self.encodings = ReverseDictionary(nlp), list[float]()
+        self._encode = self.dictionary.search.encode
+        self.dictionary.search = self.dictionary.search._replace(encode=self._timed)
+
+    def _timed(self, text: str) -> Any:
+        start = time.perf_counter()
+        encoded = self._encode(text)
+        self.encodings.append(time.perf_counter() - start)
+        return encoded
+
+    def __call__(self, texts: Sequence[str]) -> Iterable[Any]:
+        return (self.dictionary.lookup(text[:_DESCRIPTION_LENGTH]) for text in texts)
+
+
 def _load(system: str, encoder: str | None) -> Tagger:
     if system == GLOSS_PAIRS:
         return _load_gloss_pairs(encoder)
     if system != STOCK:
-        return PipelineSpec(system, encoder=encoder).load().pipe
+        spec = PipelineSpec("default" if system == LOOKUP else system, encoder=encoder)
+        nlp = spec.open("lgn_ner", "srl_gcn", "reverse_dictionary")
+        is_lookup = system == LOOKUP or find_component(nlp, "reverse_dictionary")
+        return _Lookup(nlp) if is_lookup else nlp.pipe
     nlp = blank_pipeline()
     nlp.add_pipe("transformer", config={"model": {"name": encoder or _ENCODER}})
     nlp.initialize()
@@ -100,6 +125,10 @@ def _measure(
         "single_cps": sum(map(len, singles)) / sum(latencies),
         "single_peak_mb": _peak_megabytes(),
     }
+    if isinstance(tag, _Lookup):
+        del result["single_cps"]
+        encoding = 1000 * median(tag.encodings[1:])
+        return {**result, "encode_ms": encoding, "rank_ms": result["latency_ms"] - encoding}
     if system == GLOSS_PAIRS:
         return result
     result["batch_cps"] = sum(map(len, texts)) / _seconds(tag, texts)

@@ -15,7 +15,7 @@ from .errors import InputError
 from .formats.files import json_line, write_whole
 
 FORMAT_VERSION = 1
-CFG_FILE, NETWORK_FILE = "cfg", "network.safetensors"
+CFG_FILE, NETWORK_FILE, INVENTORY_FILE = "cfg", "network.safetensors", "inventory.jsonl"
 
 Files = dict[str, bytes]
 
@@ -62,7 +62,7 @@ class Component(TrainablePipe):
             self.restore(state, files)
         except InputError:
             raise
-        except (KeyError, ValueError, SafetensorError) as error:
+        except (KeyError, ValueError, EOFError, FileNotFoundError, SafetensorError) as error:
             raise InputError(f"{source} is damaged or incomplete: {error!r}") from error
         return self
 

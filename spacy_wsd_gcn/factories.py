@@ -89,11 +89,30 @@ def make_ner(nlp: Language, name: str, model: Model, scorer: Callable | None) ->
     requires=["token.dep", "token.head", "token.tag", "token.pos"],
     default_config={
         "model": {"@architectures": "spacy_wsd_gcn.SyntacticGCN.v1"},
+        "recall_bias": 1.5,
         "scorer": {"@scorers": "spacy_wsd_gcn.role_scorer.v1"},
     },
     default_score_weights={"srl_f": 1.0, "srl_p": 0.0, "srl_r": 0.0, "srl_per_distance": None},
 )
-def make_srl(nlp: Language, name: str, model: Model, scorer: Callable | None) -> Any:
+def make_srl(
+    nlp: Language, name: str, model: Model, recall_bias: float, scorer: Callable | None
+) -> Any:
     from .srl.pipe import RoleLabeller
 
-    return RoleLabeller(nlp.vocab, model, name, scorer=scorer)
+    return RoleLabeller(nlp.vocab, model, name, recall_bias=recall_bias, scorer=scorer)
+
+
+@Language.factory(
+    "reverse_dictionary",
+    default_config={
+        "model": {
+            "@architectures": "spacy_wsd_gcn.MultiChannel.v1",
+            "encoder": {"@architectures": "spacy_wsd_gcn.Encoder.v1", "tuned_layers": 0},
+        },
+    },
+    default_score_weights={"lookup_acc_10": 1.0, "lookup_acc_1": 0.0, "lookup_acc_100": 0.0},
+)
+def make_reverse(nlp: Language, name: str, model: Model) -> Any:
+    from .reverse.pipe import DescriptionModel
+
+    return DescriptionModel(nlp.vocab, model, name, scorer=None)

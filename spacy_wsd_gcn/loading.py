@@ -22,11 +22,15 @@ def blank_pipeline() -> Language:
     return spacy.blank("zh", config={"nlp": {"tokenizer": tokenizer}})
 
 
+def find_component(nlp: Language, factory: str) -> Any:
+    """The first enabled component that a factory made, or None."""
+    return next((c for name, c in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory), None)
+
+
 def find_wsd(nlp: Language) -> "SenseTagger":
-    for name in nlp.pipe_names:
-        if nlp.get_pipe_meta(name).factory == "wsd_gcn":
-            return nlp.get_pipe(name)  # type: ignore[return-value]
-    raise InputError("The pipeline has no wsd_gcn component.")
+    if (wsd := find_component(nlp, "wsd_gcn")) is None:
+        raise InputError("The pipeline has no wsd_gcn component.")
+    return wsd
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,8 @@ class PipelineSpec:
     encoder: str | None = None
     gpu_id: int = -1
 
-    def load(self) -> Language:
+    def open(self, *enough: str) -> Language:
+        """The pipeline as it is saved, with `wsd_gcn` added unless it has one of `enough`."""
         if self.gpu_id >= 0:
             require_gpu(self.gpu_id)
         if self.model in BUILT_IN:
@@ -53,11 +58,16 @@ class PipelineSpec:
                 f"There is no model {self.model!r}. Give {' or '.join(BUILT_IN)}, the folder of a "
                 "saved pipeline, or the name of an installed one."
             )
-        if "wsd_gcn" not in nlp.pipe_factories.values():
+        if {"wsd_gcn", *enough}.isdisjoint(nlp.pipe_factories.values()):
             config: dict[str, Any] = {"pretrained": "fast" if self.model == "fast" else "default"}
             if self.encoder:
                 config["model"] = {"encoder": {"name": self.encoder}}
             nlp.add_pipe("wsd_gcn", config=config)
+        return nlp
+
+    def load(self) -> Language:
+        """The pipeline, ready to tag senses."""
+        nlp = self.open()
         wsd = find_wsd(nlp)
         if self.threshold is not None:
             wsd.threshold = self.threshold

@@ -1,8 +1,11 @@
 import json
 
+import numpy
 import pytest
 
-from spacy_wsd_gcn import InputError, ReverseDictionary
+from spacy_wsd_gcn import InputError, ReverseDictionary, Sense
+from spacy_wsd_gcn.lexicon.inventory import Inventory
+from spacy_wsd_gcn.reverse.index import Channels, Index
 
 
 @pytest.fixture(scope="module")
@@ -44,3 +47,10 @@ def test_a_users_inventory_from_the_command_line(cli, tmp_path):
     )
     _, output, _ = cli("lookup", "不小心把话说漏了", "-i", tmp_path / "own.csv", "-f", "jsonl")
     assert [match["word"] for match in json.loads(output)["matches"]] == ["失言", "企鹅"]
+
+
+def test_a_word_with_no_gloss_keeps_its_rank():
+    senses = [Sense(f"{w}.1", w, gloss=g) for w, g in zip("甲乙丙", ["一", "", "三"], strict=True)]
+    channels = Channels({"word": numpy.float32([3, 2, 1])}, {"text": numpy.float32([9, 0, 5])})
+    first, bare, last = Index(Inventory(senses)).rank(channels).words
+    assert first > bare >= last

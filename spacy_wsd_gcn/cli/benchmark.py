@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..benchmark import GLOSS_PAIRS, STOCK, compare
+from ..benchmark import GLOSS_PAIRS, LOOKUP, STOCK, compare
 from ..errors import InputError
 from ..formats.readers import find_texts, read_texts
 from ..loading import BUILT_IN
@@ -16,6 +16,8 @@ _MEASURES = {
     "batch_cps": "Batches, characters/s",
     "document_cps": "One document, characters/s",
     "latency_ms": "Median latency, ms",
+    "encode_ms": "  to encode a description",
+    "rank_ms": "  to rank the words",
     "startup_s": "Start to first result, s",
     "single_peak_mb": "Peak memory one by one, MB",
     "peak_mb": "Peak memory, MB",
@@ -24,7 +26,10 @@ _MEASURES = {
 
 def benchmark(
     source: Annotated[Path | None, Argument(help="Texts. By default, the inventory's.")] = None,
-    model: Annotated[list[str] | None, Option("--model", "-m", help="Repeat for more.")] = None,
+    model: Annotated[
+        list[str] | None,
+        Option("--model", "-m", help="A model, pipeline or lookup. Repeat for more."),
+    ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Save results as JSON.")] = None,
     n_texts: Annotated[int, Option(min=1, help="Texts in the batch.")] = 300,
     document_length: Annotated[int, Option(min=0, max=1_000_000)] = 100_000,
@@ -40,7 +45,7 @@ def benchmark(
         every = (r.text for path in find_texts([source]) for r in read_texts(path) if r.text)
     if not (texts := list(islice(every, n_texts))):
         raise InputError(f"{source}: there is no text in it.")
-    systems = [STOCK, *(model or [*BUILT_IN, GLOSS_PAIRS])]
+    systems = [STOCK, *(model or [*BUILT_IN, GLOSS_PAIRS, LOOKUP])]
     results = compare(systems, texts, document_length=document_length, encoder=encoder)
 
     def cell(system: str, key: str) -> str:

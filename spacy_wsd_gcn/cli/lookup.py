@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 from ..errors import InputError, check_choice
 from ..formats.files import json_line, read_lines
-from ..loading import PipelineSpec
 from ..reverse.dictionary import ReverseDictionary
 from . import options
 from .reports import print_table
@@ -20,6 +19,7 @@ def lookup(
     pos: Annotated[str | None, Option(help="NOUN, VERB, ADJ and so on.")] = None,
     length: Annotated[int | None, Option(min=1, help="In characters.")] = None,
     pattern: Annotated[str | None, Option(help="Such as '?心' or '*子'.")] = None,
+    without: Annotated[list[str] | None, Option(help="A channel to switch off.")] = None,
     format_name: Annotated[str, Option("--format", "-f", help="table or jsonl.")] = "table",
     model: options.Model = "default",
     inventory: Annotated[Path | None, Option("--inventory", "-i", help="Search this one.")] = None,
@@ -33,10 +33,12 @@ def lookup(
         queries = [("", description)]
     else:
         raise InputError("Give a description, or a file of them with --file.")
-    dictionary = ReverseDictionary.from_spec(PipelineSpec(model, inventory, encoder=encoder))
+    dictionary = ReverseDictionary.load(model, inventory=inventory, encoder=encoder)
     for place, query in queries:
         try:
-            matches = dictionary.lookup(query, k, pos=pos, length=length, pattern=pattern)
+            matches = dictionary.lookup(
+                query, k, pos=pos, length=length, pattern=pattern, without=without or ()
+            )
         except InputError as error:
             raise InputError(f"{place}{error}") from None
         if format_name == "jsonl":

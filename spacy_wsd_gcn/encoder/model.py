@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, cast
 from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.util import get_torch_default_device
-from torch import Tensor
 
 from ..component import NETWORK_FILE, Files
 from ..errors import InputError
@@ -98,7 +97,7 @@ def _forward(model: TextModel, batch: Batch, is_train: bool) -> tuple[Any, Calla
 
     def backprop(d_loss: None) -> None:
         result.backward()
-        if model.encoder:
-            backprop_encoder(torch2xp(cast(Tensor, pieces.grad), ops=model.ops))
+        if model.encoder and pieces.grad is not None:
+            backprop_encoder(torch2xp(pieces.grad, ops=model.ops))
 
     return result, backprop

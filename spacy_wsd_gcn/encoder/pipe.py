@@ -14,7 +14,7 @@ from .model import Batch, TextModel
 
 
 class TextPipe(Component):
-    """The network's settings have the fields `n_labels` and `static_width`."""
+    """The network's settings have a field `static_width`."""
 
     model: TextModel
 
@@ -36,7 +36,7 @@ class TextPipe(Component):
         if not labels:
             raise InputError(f"No training example has a gold label for {self.name!r}.")
         self.cfg["labels"] = sorted(labels)
-        self.model.build(n_labels=len(labels), static_width=self.vocab.vectors_length, **sizes)
+        self.model.build(static_width=self.vocab.vectors_length, **sizes)
 
     def check_ready(self) -> None:
         if not self.labels:

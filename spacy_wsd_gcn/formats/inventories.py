@@ -1,5 +1,6 @@
 """Reading and checking inventories."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -9,7 +10,7 @@ from typing import Any
 import xxhash
 
 from ..errors import InputError
-from ..lexicon.inventory import Sense, locate
+from ..lexicon.inventory import Inventory, Sense, locate
 from ..lexicon.script import fold
 from . import tables
 from .files import JSON_SUFFIXES, is_encodable, json_line, parse_object, read_all_lines
@@ -53,6 +54,11 @@ def read_senses(source: SenseSource, *, check_examples: bool = True) -> list[Sen
 
 def dump_senses(senses: Iterable[Sense]) -> bytes:
     return b"".join(json_line(sense.to_dict()) for sense in senses)
+
+
+def load_senses(data: bytes) -> Inventory:
+    """What `dump_senses` wrote, which needs no checking."""
+    return Inventory(Sense.from_dict(json.loads(line)) for line in data.splitlines())
 
 
 def _rows(source: SenseSource) -> Iterator[tuple[str, Any]]:

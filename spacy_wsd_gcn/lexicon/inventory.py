@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import InputError
@@ -25,7 +25,7 @@ class Sense:
     examples: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "synonyms": list(self.synonyms), "examples": list(self.examples)}
+        return {**vars(self), "synonyms": list(self.synonyms), "examples": list(self.examples)}
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> "Sense":

@@ -1,25 +1,26 @@
 """Searching an inventory by meaning."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy
 from spacy.language import Language
 
 from ..errors import InputError, check_choice
 from ..formats.files import is_encodable
-from ..formats.inventories import read_senses
-from ..lexicon.inventory import Sense
+from ..formats.inventories import SenseSource, read_senses
+from ..lexicon.inventory import Inventory
 from ..lexicon.script import fold, simplify, to_traditional
 from ..lexicon.segment import segment
-from ..loading import PipelineSpec, find_wsd
-from .text_index import TextIndex
+from ..loading import PipelineSpec, find_component
+from .index import Channels, Ranking
+from .untrained import search_senses
 
 MAX_DESCRIPTION_LENGTH = 500
-_WEIGHTS = {"meaning": 1.0, "text": 0.6}
 
 
 @dataclass(frozen=True)
@@ -35,27 +36,29 @@ class Match:
 
 
 class ReverseDictionary:
-    """Ranks the words of a pipeline's inventory, or some of its senses, against a description."""
+    """Ranks the words of a pipeline's inventory, or of another, against a description."""
 
-    def __init__(self, nlp: Language, sense_ids: list[str] | None = None) -> None:
-        self._wsd = find_wsd(nlp)
-        inventory = self._wsd.inventory
-        self._senses = [inventory[id_] for id_ in sense_ids or inventory]
-        self._rows = [inventory.rows[sense.id] for sense in self._senses]
-        self._index = TextIndex([" ".join([s.word, s.gloss, *s.synonyms]) for s in self._senses])
-
-    @classmethod
-    def load(cls, path: str | PathLike[str] = "default") -> "ReverseDictionary":
-        """Load a built-in model, a saved pipeline, or an inventory file."""
-        is_inventory = Path(path).is_file()
-        spec = PipelineSpec(inventory=Path(path)) if is_inventory else PipelineSpec(str(path))
-        return cls.from_spec(spec)
+    def __init__(self, nlp: Language, inventory: SenseSource | None = None) -> None:
+        own = Inventory(read_senses(inventory)) if inventory else None
+        trained = find_component(nlp, "reverse_dictionary")
+        self.search = trained.search(own) if trained else search_senses(nlp, own)
+        self._tags = sorted(set(self.search.index.pos.tolist()) - {""})
 
     @classmethod
-    def from_spec(cls, spec: PipelineSpec) -> "ReverseDictionary":
-        """With an inventory, only its senses are searched."""
-        own = [sense.id for sense in read_senses(spec.inventory)] if spec.inventory else None
-        return cls(spec.load(), own)
+    def load(
+        cls,
+        path: str | PathLike[str] = "default",
+        *,
+        inventory: SenseSource | None = None,
+        encoder: str | None = None,
+    ) -> "ReverseDictionary":
+        """Load a built-in model, a saved pipeline, or an inventory file.
+
+        With an `inventory`, only its senses are searched.
+        """
+        if Path(path).is_file():
+            path, inventory = "default", path
+        return cls(PipelineSpec(str(path), encoder=encoder).open("reverse_dictionary"), inventory)
 
     def lookup(
         self,
@@ -65,34 +68,53 @@ class ReverseDictionary:
         pos: str | None = None,
         length: int | None = None,
         pattern: str | None = None,
+        without: Collection[str] = (),
     ) -> list[Match]:
         """The best `k` words, in the description's script. A word of the description is none.
 
-        In `pattern`, ? stands for one character and * for any number: "?心".
+        In `pattern`, ? stands for one character and * for any number: "?心". `without` names
+        channels to switch off.
         """
         _check(description)
         if pos:
-            check_choice("pos", pos.upper(), sorted({s.pos.upper() for s in self._senses} - {""}))
-        raw = {
-            "meaning": self._wsd.similarities(description)[self._rows],
-            "text": self._index.scores(description),
-        }
-        channels = {name: _WEIGHTS[name] * _standardized(scores) for name, scores in raw.items()}
-        totals = numpy.sum(list(channels.values()), axis=0)
-        simplified = simplify(description)
-        in_script = str if simplified == description else to_traditional
-        seen = {word.text for word in segment(simplified)}
-        matches: list[Match] = []
-        for i in numpy.argsort(-totals):
-            if len(matches) >= k:
-                break
-            sense = self._senses[i]
-            if fold(sense.word) not in seen and _passes(sense, pos, length, pattern):
-                seen.add(fold(sense.word))
-                word, gloss = (in_script(simplify(text)) for text in (sense.word, sense.gloss))
-                parts = {name: float(scores[i]) for name, scores in channels.items()}
-                matches.append(Match(word, float(totals[i]), sense.id, sense.pos, gloss, parts))
-        return matches
+            check_choice("pos", pos.upper(), self._tags)
+        index, encode, weights = self.search
+        for name in without:
+            check_choice("A channel", name, list(weights))
+        if not (weights := {name: w for name, w in weights.items() if name not in without}):
+            raise InputError("Every channel is switched off. Leave at least one on.")
+        channels = encode(description)().weighted(weights)
+        ranking = index.rank(channels, pos)
+        wildcards = fold(pattern or "*").replace("？", "?").replace("＊", "*")
+        fitting = (
+            i
+            for i in self.candidates(description, ranking)
+            if length in (None, len(index.words[i])) and fnmatchcase(index.words[i], wildcards)
+        )
+        traditional = simplify(description) != description
+        return [self._match(i, ranking, channels, traditional) for i in islice(fitting, max(k, 0))]
+
+    def candidates(self, description: str, ranking: Ranking) -> Iterator[int]:
+        """The index's words from best to worst, but for those of the description."""
+        used, words = (
+            {word.text for word in segment(simplify(description))},
+            self.search.index.words,
+        )
+        order = numpy.argsort(-ranking.words)[: numpy.isfinite(ranking.words).sum()]
+        return (i for i in order if words[i] not in used)
+
+    def _match(self, i: int, ranking: Ranking, channels: Channels, traditional: bool) -> Match:
+        best = self.search.index.best_sense(i, ranking)
+        sense, score = self.search.index.senses[best], float(ranking.words[i])
+        parts = {name: float(scores[i]) for name, scores in channels.of_words.items()}
+        if sense.gloss or not parts:
+            parts |= {name: float(scores[best]) for name, scores in channels.of_senses.items()}
+        else:
+            parts["no gloss"] = score - sum(parts.values())
+        word, gloss = simplify(sense.word), simplify(sense.gloss)
+        if traditional:
+            word, gloss = to_traditional(word), to_traditional(gloss)
+        return Match(word, score, sense.id, sense.pos, gloss, parts)
 
 
 def _check(description: str) -> None:
@@ -102,16 +124,3 @@ def _check(description: str) -> None:
         raise InputError(
             f"The description is over {MAX_DESCRIPTION_LENGTH} characters. Shorten it."
         )
-
-
-def _standardized(scores: Any) -> Any:
-    return (scores - scores.mean()) / max(scores.std(), 1e-9)
-
-
-def _passes(sense: Sense, pos: str | None, length: int | None, pattern: str | None) -> bool:
-    wildcards = fold(pattern or "*").replace("？", "?").replace("＊", "*")
-    return (
-        (not pos or sense.pos.upper() == pos.upper())
-        and (not length or len(sense.word) == length)
-        and fnmatchcase(fold(sense.word), wildcards)
-    )

@@ -1,30 +1,44 @@
 """BM25 over characters and pairs of characters."""
 
-import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import bm25s
 import numpy
 from numpy.typing import NDArray
 
+from ..component import Files, read_folder, write_folder
 from ..lexicon.script import fold
 
 
 class TextIndex:
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._size = len(texts)
-        self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        self._db.execute("CREATE VIRTUAL TABLE texts USING fts5(terms)")
-        rows = enumerate(" ".join(_terms(text)) for text in texts)
-        self._db.executemany("INSERT INTO texts (rowid, terms) VALUES (?, ?)", rows)
+    def __init__(self, ranker: bm25s.BM25) -> None:
+        self._ranker = ranker
 
-    def scores(self, query: str) -> NDArray[numpy.float64]:
+    @classmethod
+    def build(cls, texts: Iterable[str]) -> "TextIndex":
+        ranker = bm25s.BM25()
+        ranker.index([_terms(text) or [""] for text in texts], show_progress=False)
+        return cls(ranker)
+
+    def scores(self, query: str) -> NDArray[numpy.float32]:
         """A score for each text; 0 where nothing matches."""
-        expression = " OR ".join(f'"{term}"' for term in set(_terms(query))) or '""'
-        scores = numpy.zeros(self._size)
-        found = "SELECT rowid, -rank FROM texts WHERE texts MATCH ?"
-        for row, score in self._db.execute(found, (expression,)):
-            scores[row] = score
-        return scores
+        terms = sorted(set(_terms(query)))
+        return self._ranker.get_scores_from_ids(self._ranker.get_tokens_ids(terms))
+
+    def to_files(self) -> Files:
+        with TemporaryDirectory() as folder:
+            self._ranker.save(folder, show_progress=False)
+            return read_folder(Path(folder))
+
+    @classmethod
+    def from_files(cls, files: Files) -> "TextIndex":
+        with TemporaryDirectory() as folder:
+            # Only BM25's own files, and none whose name leads out of the folder.
+            own = {Path(name).name: data for name, data in files.items() if ".index." in name}
+            write_folder(Path(folder), own)
+            return cls(bm25s.BM25.load(folder, allow_pickle=False, show_progress=False))
 
 
 def _terms(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Predicates and arguments in a parsed Doc."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
@@ -9,7 +10,8 @@ from ..attributes import Argument, covering
 from ..errors import InputError
 
 _REACH = 60
-_NOT_PREDICATES = ("aux", "case", "mark", "compound", "nmod")
+_NOT_PREDICATES = ("aux", "case", "mark", "compound", "nmod", "advmod")
+_CORE_ROLE = re.compile(r"A(RG)?\d")
 
 
 def find_predicates(doc: Doc) -> list[int]:
@@ -28,16 +30,36 @@ def context_of(doc: Doc, sentences: list[Span], predicate: int) -> Span:
     return doc[max(sentence.start, predicate - _REACH) : min(sentence.end, predicate + _REACH + 1)]
 
 
+def choose_arguments(predicate: Token, guesses: Iterable[tuple[Token, str]]) -> list[Argument]:
+    """Take (head, role) pairs, best first, so that no phrases overlap and no core role repeats."""
+    chosen: list[Argument] = []
+    for head, role in guesses:
+        if head == predicate or head.is_space:
+            continue
+        argument = widen(head, predicate, role)
+        if not any(_conflict(argument, other) for other in chosen):
+            chosen.append(argument)
+    return sorted(chosen, key=lambda argument: argument["start"])
+
+
+def _conflict(first: Argument, second: Argument) -> bool:
+    repeats = first["role"] == second["role"] and _CORE_ROLE.fullmatch(first["role"])
+    return bool(repeats) or (first["start"] < second["end"] and second["start"] < first["end"])
+
+
 def widen(head: Token, predicate: Token, role: str) -> Argument:
     """The head's phrase: its subtree, short of the branch that holds the predicate."""
     above = {predicate.i, *(token.i for token in predicate.ancestors)}
-    start, end = head.i, head.i + 1
-    for child in reversed(list(head.lefts)):
+    # What someone plans or believes is the whole clause, whichever of its words was picked.
+    clauses = (t for t in head.ancestors if t.head == predicate and t.dep_ in ("ccomp", "xcomp"))
+    top = next(clauses, head)
+    start, end = top.i, top.i + 1
+    for child in reversed(list(top.lefts)):
         if child.i in above:
             break
         start = child.left_edge.i
-    for child in head.rights:
-        if child.i in above or (head.i in above and child.is_punct):
+    for child in top.rights:
+        if child.i in above or (top.i in above and child.is_punct):
             break
         end = child.right_edge.i + 1
     # A crossing arc can put the predicate inside the subtree's range.

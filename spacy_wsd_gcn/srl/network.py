@@ -10,6 +10,7 @@ from ..layers.gated_conv import GatedSyntaxConv
 from ..layers.lookup import Vocabulary
 from ..layers.network import Network
 from ..layers.padding import length_mask, pad
+from ..layers.recurrent import read_both_ways
 
 _WORD_WIDTH, _SMALL_WIDTH = 64, 16
 
@@ -66,7 +67,7 @@ class SrlNetwork(Network):
         self.lemmas.fit(inputs.words[inputs.predicates])
 
     def forward(self, inputs: Inputs, encoded: Tensor | None) -> Tensor:
-        """Each token's role (N), or the loss for each predicate if the inputs hold gold roles."""
+        """Each role's log-odds against none (N, roles) or, given gold roles, the mean loss."""
         lemmas = self.lemmas(inputs.words[inputs.predicates])
         marks = torch.cat([lemmas, self.flag.expand(len(lemmas), -1)], dim=1)
         marks = marks.new_zeros(len(inputs.words), marks.shape[1]).index_copy(
@@ -78,26 +79,17 @@ class SrlNetwork(Network):
         if encoded is not None:
             tokens = torch.cat([tokens, encoded], dim=1)
         real = length_mask(inputs.lengths)
-        states = self._read(tokens, real)
+        states = tokens
+        for ahead, behind in zip(self.lstms[::2], self.lstms[1::2], strict=True):
+            states = read_both_ways(ahead, behind, self.dropout(states), real)
         for convolution in self.convolutions:
             states = states + convolution(self.dropout(states), inputs.arcs[:2], inputs.arcs[2])
         states = self.dropout(states)
         pairs = torch.broadcast_tensors(lemmas[:, None], self.roles[None])
         weights = self.role_weights(torch.cat(pairs, dim=2)).relu()  # (P, roles, 2 * width)
         own, of_predicate = weights.chunk(2, dim=2)
-        scores = pad(states, real) @ own.transpose(1, 2)
-        scores = (scores + (of_predicate @ states[inputs.predicates, :, None]).transpose(1, 2))[
-            real
-        ]
+        scores = own @ pad(states, real).mT + of_predicate @ states[inputs.predicates, :, None]
+        scores = scores.mT[real].float()
         if inputs.gold is None:
-            return scores.argmax(1)
+            return scores[:, 1:] - scores[:, :1]
         return nn.functional.cross_entropy(scores, inputs.gold, reduction="sum") / len(lemmas)
-
-    def _read(self, states: Tensor, real: Tensor) -> Tensor:
-        """A stacked BiLSTM. Reversing by hand is faster on a CPU than packing."""
-        for forward, backward in zip(self.lstms[::2], self.lstms[1::2], strict=True):
-            states, flipped = self.dropout(states), real.flip(0)
-            ahead = forward(pad(states, real))[0][real]
-            behind = backward(pad(states.flip(0), flipped))[0][flipped].flip(0)
-            states = torch.cat([ahead, behind], dim=1)
-        return states

@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..layers.lookup import hashes, integers, static_vectors
 from ..lexicon.script import lowercase
 from ..lexicon.segment import Passage
-from .frames import context_of, find_predicates, gold_frames, widen
+from .frames import choose_arguments, context_of, find_predicates, gold_frames
 from .network import Inputs
 
 _TOKENS_PER_BATCH = 2048
@@ -39,8 +39,9 @@ class Instance:
 class RoleLabeller(TextPipe):
     """Finds who did what to whom in a parsed Doc."""
 
-    def __init__(self, *args: Any, scorer: Callable | None) -> None:
+    def __init__(self, *args: Any, recall_bias: float, scorer: Callable | None) -> None:
         super().__init__(*args, scorer=scorer)
+        self.recall_bias = recall_bias
         self.cfg["relations"] = []
 
     def _check_parse(self, doc: Doc) -> None:
@@ -107,15 +108,13 @@ class RoleLabeller(TextPipe):
         frames, labels = {}, self.labels
         every = sorted((instance for instances in by_doc for instance in instances), key=len)
         for batch in minibatch_by_words(every, size=_TOKENS_PER_BATCH):
-            roles = self.model.predict(self._batch(batch)).split([len(i) for i in batch])
-            for instance, own in zip(batch, roles, strict=True):
-                doc, predicate = instance.span.doc, instance.predicate
-                arguments = [
-                    widen(doc[head], doc[predicate], labels[role - 1])
-                    for head, role in enumerate(own.tolist(), instance.span.start)
-                    if role and head != predicate and not doc[head].is_space
-                ]
-                frames[instance] = Frame(predicate=predicate, arguments=arguments)
+            odds = self.model.predict(self._batch(batch)).cpu().split([len(i) for i in batch])
+            for instance, own in zip(batch, odds, strict=True):
+                likely = own > -self.recall_bias
+                pairs = likely.nonzero()[own[likely].argsort(descending=True)].tolist()
+                guesses = ((instance.span[i], labels[role]) for i, role in pairs)
+                arguments = choose_arguments(instance.span.doc[instance.predicate], guesses)
+                frames[instance] = Frame(predicate=instance.predicate, arguments=arguments)
         return [[frames[instance] for instance in instances] for instances in by_doc]
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Frame]]:
@@ -165,7 +164,7 @@ class RoleLabeller(TextPipe):
         self.cfg["relations"] = sorted({t.dep_ for eg in examples for t in eg.predicted} - {""})
         frames = [frame for example in examples for frame in example.reference._.srl]
         roles = {argument["role"] for frame in frames for argument in frame["arguments"]}
-        self.start(roles, n_relations=len(self.cfg["relations"]) + 1)
+        self.start(roles, n_labels=len(roles), n_relations=len(self.cfg["relations"]) + 1)
         self.model.network.fit(self._batch(self._gold_instances(examples, place=False)).inputs)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

@@ -1,18 +1,15 @@
 """A sense table and its model as files, and the built-in models."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..component import NETWORK_FILE, Files, read_folder
-from ..formats.inventories import dump_senses, read_senses
+from ..component import INVENTORY_FILE, NETWORK_FILE, Files, read_folder
+from ..formats.inventories import dump_senses, load_senses, read_senses
 from ..lexicon.finder import Usage
-from ..lexicon.inventory import Inventory, Sense
 from .senses import SenseTable
 
 DATA = Path(__file__).parent.parent / "data"
-INVENTORY_FILE = "inventory.jsonl"
 
 
 def dump(table: SenseTable) -> tuple[dict[str, Any], Files]:
@@ -30,8 +27,7 @@ def dump(table: SenseTable) -> tuple[dict[str, Any], Files]:
 
 
 def restore(table: SenseTable, state: Mapping[str, Any], files: Files) -> None:
-    lines = files[INVENTORY_FILE].splitlines()
-    inventory = Inventory(Sense.from_dict(json.loads(line)) for line in lines)
+    inventory = load_senses(files[INVENTORY_FILE])
     table.model.shims[0].from_bytes(files[NETWORK_FILE])
     if len(inventory) != (n_vectors := len(table.model.network.vectors)):
         raise ValueError(f"{len(inventory)} senses, but {n_vectors} sense vectors")

@@ -1,0 +1,70 @@
+"""Score trained reverse dictionaries: python -m benchmarks.reverse MODEL OUTPUT.
+
+The held-out words are candidates in all three test sets, with no gloss.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from itertools import islice
+from pathlib import Path
+
+import spacy
+
+from spacy_wsd_gcn import ReverseDictionary, Sense
+from spacy_wsd_gcn.cli.reports import save_json
+from spacy_wsd_gcn.formats.inventories import read_senses
+from spacy_wsd_gcn.reverse.properties import frequency
+from spacy_wsd_gcn.reverse.scorer import WORST_RANK, summarize
+
+CORPUS = Path("corpus/reverse")
+SETS = ("seen", "unseen", "independent")
+LADDER = ("word", "pos", "morpheme", "cilin", "sememe", "gloss", "text", "frequency")
+BANDS = {
+    "senses": {"1": 1, "2": 2, "3 or more": 10**9},
+    "frequency": {"under 10": 9, "10 to 999": 999, "1,000 or more": 10**9},
+    "length": {"up to 8": 8, "9 to 16": 16, "17 or more": 10**9},
+}
+
+
+def open_dictionary(model: str) -> ReverseDictionary:
+    nlp = spacy.load(model)
+    nlp.get_pipe("reverse_dictionary").model.encoder.network.open_cache()
+    return ReverseDictionary(nlp, CORPUS / "candidates.jsonl")
+
+
+def measure(dictionary: ReverseDictionary, queries: list[Sense], n_senses: Counter) -> dict:
+    """Each rung of the ladder has its channel and those before it."""
+    index, encode, weights = dictionary.search
+    present = [name for name in LADDER if name in weights]
+    rungs = {name: present[: i + 1] for i, name in enumerate(present)} | {"bm25": ["text"]}
+    ranks: dict[str, list[int]] = defaultdict(list)
+    splits: dict[str, list[int]] = defaultdict(list)
+    for query in queries:
+        channels = encode(query.gloss)()
+        for rung, used in rungs.items():
+            ranking = index.rank(channels.weighted({name: weights[name] for name in used}))
+            best = enumerate(islice(dictionary.candidates(query.gloss, ranking), WORST_RANK))
+            ranks[rung].append(
+                next((r for r, i in best if index.words[i] == query.word), WORST_RANK)
+            )
+        values = n_senses[query.word], frequency(query.word), len(query.gloss)
+        for (split, bands), value in zip(BANDS.items(), values, strict=True):
+            band = next(name for name, most in bands.items() if value <= most)
+            splits[f"{split}: {band}"].append(ranks[present[-1]][-1])
+    return {
+        "rungs": {rung: summarize(own) for rung, own in ranks.items()},
+        "splits": {name: {"n": len(own), **summarize(own)} for name, own in splits.items()},
+    }
+
+
+def main(model: str, output: str) -> None:
+    dictionary = open_dictionary(model)
+    n_senses = Counter(sense.word for sense in read_senses(CORPUS / "inventory.jsonl"))
+    sets = {
+        name: measure(dictionary, read_senses(CORPUS / f"{name}.jsonl"), n_senses) for name in SETS
+    }
+    save_json(Path(output), {"candidates": len(dictionary.search.index.words), **sets})
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,79 @@
+"""The candidates of a lookup, and how the channels' scores add up to their ranking."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from ..lexicon.inventory import Inventory, Sense
+from .text_index import TextIndex
+
+Scores = NDArray[numpy.float32]
+
+
+class Channels(NamedTuple):
+    """What each channel gives to every word, or to every sense."""
+
+    of_words: dict[str, Scores]
+    of_senses: dict[str, Scores]
+
+    def weighted(self, weights: Mapping[str, float]) -> "Channels":
+        return Channels(
+            *({n: weights[n] * s for n, s in kind.items() if weights.get(n)} for kind in self)
+        )
+
+
+class Ranking(NamedTuple):
+    words: Scores
+    senses: Scores
+    """The part of a word's score that each of its senses would give it."""
+
+
+class Index:
+    """An inventory's senses in one list, where those of word i start at `starts[i]`."""
+
+    def __init__(self, inventory: Inventory, text: TextIndex | None = None) -> None:
+        self.inventory = inventory
+        self.words = list(inventory.words)
+        self.senses = [sense for group in inventory.words.values() for sense in group]
+        self.starts = numpy.cumsum([0, *map(len, inventory.words.values())])
+        self.pos = numpy.array([sense.pos.upper() for sense in self.senses])
+        self.text = text or TextIndex.build(map(_searchable, self.senses))
+        glossed = [bool(sense.gloss) for sense in self.senses]
+        self._bare = ~numpy.logical_or.reduceat(glossed, self.starts[:-1])
+
+    def rank(self, channels: Channels, pos: str | None = None) -> Ranking:
+        """A word scores its own channels plus those of its best sense; -inf if none has the POS."""
+        senses = sum(channels.of_senses.values(), numpy.zeros(len(self.senses), "f"))
+        own = sum(channels.of_words.values(), numpy.zeros(len(self.words), "f"))
+        if pos:
+            senses[self.pos != pos.upper()] = -numpy.inf
+        words = own + numpy.maximum.reduceat(senses, self.starts[:-1])
+        if channels.of_words and self._bare.any():
+            # Having no gloss is no evidence, so such a word keeps the rank that the rest give it.
+            allowed = numpy.isfinite(words)
+            by_rank = numpy.empty_like(words)
+            by_rank[numpy.where(allowed, own, words).argsort()] = numpy.sort(words)
+            words = numpy.where(self._bare, by_rank, words)
+        return Ranking(words, senses)
+
+    def best_sense(self, word: int, ranking: Ranking) -> int:
+        start, end = self.starts[word : word + 2]
+        return int(start + ranking.senses[start:end].argmax())
+
+
+class Search(NamedTuple):
+    """A model bound to an index. `encode` reads a description, and gives a way to score it."""
+
+    index: Index  # type: ignore[assignment]
+    encode: Callable[[str], Callable[[], Channels]]
+    weights: Mapping[str, float]
+
+
+def standardized(scores: Scores) -> Scores:
+    return (scores - scores.mean()) / max(scores.std(), 1e-9)
+
+
+def _searchable(sense: Sense) -> str:
+    return " ".join([sense.word, sense.gloss, *sense.synonyms])

@@ -1,0 +1,192 @@
+"""The `reverse_dictionary` component."""
+
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.util import get_torch_default_device
+from torch import Tensor
+
+from ..component import INVENTORY_FILE, Files
+from ..encoder.model import Batch
+from ..encoder.pipe import TextPipe
+from ..errors import InputError
+from ..formats.inventories import dump_senses, load_senses, read_senses
+from ..layers import weights
+from ..layers.lookup import integers
+from ..layers.shim import running
+from ..lexicon.inventory import Inventory
+from . import reading
+from .corpus import Pair, pairs_of
+from .index import Channels, Index, Search, standardized
+from .properties import describe, frequency, read_sememes
+from .scorer import summarize
+from .text_index import TextIndex
+
+VECTORS_FILE = "index.safetensors"
+# The trained channels are logits. The others' weights were chosen on dev data.
+_WEIGHTS = {"gloss": 3.0, "text": 0.3, "frequency": 0.3}
+
+
+class DescriptionModel(TextPipe):
+    """Holds the model and index that `ReverseDictionary` searches. It leaves Docs unchanged."""
+
+    def __init__(self, *args: Any, scorer: Callable | None) -> None:
+        super().__init__(*args, scorer=scorer)
+        self.cfg["sememes"] = {}
+        self._index: Index | None = None
+        self._tensors: dict[str, Tensor] = {}
+        """The vectors and properties of the index. Training leaves them to be made again."""
+        self._pretrained: Tensor | None = None
+        self._properties: dict[str, Tensor] = {}
+        self._rows: dict[str, int] = {}
+        self._negatives: list[int] = []
+
+    def predict(self, docs: Iterable[Doc]) -> None:
+        pass
+
+    def set_annotations(self, docs: Iterable[Doc], scores: None) -> None:
+        pass
+
+    @property
+    def index(self) -> Index:
+        self.check_ready()
+        return self._index  # type: ignore[return-value]
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Any = None,
+        inventory: Path | None = None,
+        sememes: Path | None = None,
+    ) -> None:
+        """`inventory` holds the words to search, which include those of the examples."""
+        trained = {word for example in get_examples() for word in example.reference.cats}
+        self.start(set(self.model.network.settings.channels) if trained else set())
+        if inventory is None:
+            raise InputError(f"Set [initialize.components.{self.name}] inventory to a file.")
+        self.cfg["sememes"] = read_sememes(sememes) if sememes else {}
+        self._index, self._tensors = Index(Inventory(read_senses(inventory))), {}
+        self._prepare_training()
+        self._negatives = sorted(map(self._row, trained))
+        pretrained, properties = self._words(self._negatives)
+        self.model.network.fit(pretrained, properties)
+
+    def _prepare_training(self) -> None:
+        self._pretrained, self._properties = self._describe(self.index)
+        self._rows = {word: row for row, word in enumerate(self.index.words)}
+        self._negatives = list(self._rows.values())
+
+    def _describe(self, index: Index) -> tuple[Tensor, dict[str, Tensor]]:
+        encoder: Any = self.model.encoder
+        pretrained = reading.word_vectors(encoder, self.vocab, index.words)
+        return pretrained, describe(index.inventory.words, self.cfg["sememes"])
+
+    def _row(self, word: str) -> int:
+        if self._pretrained is None:
+            self._prepare_training()
+        if word not in self._rows:
+            raise InputError(f"The word {word!r} is not in the inventory of {self.name!r}.")
+        return self._rows[word]
+
+    def _words(self, rows: list[int]) -> tuple[Tensor, dict[str, Tensor]]:
+        chosen, pretrained = integers(rows), self._pretrained
+        return pretrained[chosen], {k: keys[chosen] for k, keys in self._properties.items()}  # type: ignore[index]
+
+    def _pairs(self, examples: Iterable[Example]) -> tuple[list[int], Batch]:
+        pairs: list[Pair] = [pair for example in examples for pair in pairs_of(example)]
+        pairs.sort(key=lambda pair: len(pair[1]))
+        batch = reading.collate(self.model, [gloss for _, gloss in pairs])
+        return [self._row(word) for word, _ in pairs], batch
+
+    def training_batch(self, examples: Sequence[Example], docs: Sequence[Doc]) -> Batch | None:
+        gold, batch = self._pairs(examples)
+        if not gold:
+            return None
+        count = min(self.model.network.settings.negatives or len(self._rows), len(self._negatives))
+        rows = sorted({*gold, *random.sample(self._negatives, count)})
+        columns = integers(numpy.searchsorted(rows, gold).tolist())
+        self._tensors = {}
+        return Batch(
+            batch.inputs._replace(words=self._words(rows), gold=columns), batch.places, docs
+        )
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """By the trained channels alone, which need no pass over the stored glosses."""
+        gold, batch = self._pairs(examples)
+        network = self.model.network
+        with running(network, is_train=False):
+            candidates = network.prepare(network.project(self._pretrained), self._properties)
+            scores = network.total(self.model.predict(batch), candidates)
+        ranks = (scores > scores.gather(1, integers(gold)[:, None])).sum(1)
+        return {f"lookup_{name}": value for name, value in summarize(ranks.tolist()).items()}
+
+    def _embed(self, index: Index) -> dict[str, Tensor]:
+        """Vectors are rounded as they will be saved, so that saving changes no result."""
+        network = self.model.network
+        is_known = index is self._index and self._pretrained is not None
+        pretrained, tensors = (
+            (self._pretrained, dict(self._properties)) if is_known else self._describe(index)
+        )
+        with running(network, is_train=False):
+            tensors["words"] = network.project(pretrained).half()
+        if "gloss" in self.labels:
+            glosses = [sense.gloss for sense in index.senses]
+            tensors["glosses"] = reading.gloss_vectors(self.model, glosses).half()
+        tensors["frequency"] = torch.tensor([frequency(word) for word in index.words]).log()
+        return tensors
+
+    def _own_tensors(self) -> dict[str, Tensor]:
+        self._tensors = self._tensors or self._embed(self.index)
+        return self._tensors
+
+    def search(self, inventory: Inventory | None = None) -> Search:
+        """Over the inventory that it was trained with, or over another."""
+        self.check_ready()
+        index = self.index if inventory is None else Index(inventory)
+        tensors = self._own_tensors() if inventory is None else self._embed(index)
+        network, prior = self.model.network, tensors["frequency"].cpu().numpy()
+        with running(network, is_train=False):
+            candidates = network.prepare(tensors["words"].float(), tensors)
+
+        def encode(text: str) -> Callable[[], Channels]:
+            description = self.model.predict(reading.collate(self.model, [text]))
+
+            @torch.no_grad()
+            def score() -> Channels:
+                logits = network.score(description, candidates)
+                of_words = {k: (own[0] - own.mean()).cpu().numpy() for k, own in logits.items()}
+                of_senses = {"text": standardized(index.text.scores(text))}
+                if "glosses" in tensors:
+                    cosines = tensors["glosses"].mv(description.vectors[0].half())
+                    of_senses["gloss"] = standardized(cosines.float().cpu().numpy())
+                return Channels({**of_words, "frequency": prior}, of_senses)
+
+            return score
+
+        used = [*self.labels, "text", "frequency"]
+        return Search(index, encode, {name: _WEIGHTS.get(name, 1.0) for name in used})
+
+    def dump(self) -> tuple[dict[str, Any], Files]:
+        state, files = super().dump()
+        return state, {
+            **files,
+            **self.index.text.to_files(),
+            INVENTORY_FILE: dump_senses(self.index.senses),
+            VECTORS_FILE: weights.dump(self._own_tensors(), {}),
+        }
+
+    def restore(self, state: Mapping[str, Any], files: Files) -> None:
+        super().restore(state, files)
+        self._index = Index(load_senses(files[INVENTORY_FILE]), TextIndex.from_files(files))
+        tensors, _ = weights.load(files[VECTORS_FILE])
+        if len(tensors["words"]) != len(self._index.words):
+            raise ValueError(f"{len(self._index.words)} words, but {len(tensors['words'])} vectors")
+        self._tensors = {name: t.to(get_torch_default_device()) for name, t in tensors.items()}
+        self._pretrained = None

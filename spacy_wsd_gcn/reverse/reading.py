@@ -1,0 +1,64 @@
+"""Running the model over descriptions, and the encoder over words."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+from thinc.api import xp2torch
+from thinc.util import get_torch_default_device
+from torch import Tensor
+from tqdm import tqdm
+
+from ..encoder.base import Encoder, Reading
+from ..encoder.model import Batch, Place, TextModel
+from ..layers.lookup import hashes, integers, static_vectors
+from ..lexicon.script import lowercase
+from ..lexicon.segment import Passage
+from .network import Inputs
+
+_TEXTS_PER_BATCH = 64
+_STATIC_GAIN = 16.0  # Brings a unit vector to about the length of the encoder's.
+
+
+def collate(model: TextModel, texts: Sequence[str]) -> Batch:
+    """Each text's wordpieces, from [CLS] on."""
+    places: list[Place] = []
+    lengths, characters = [], []
+    for text in texts:
+        passage, before = Passage(text), len(places)
+        lowered = lowercase(passage.text)
+        for window in model.encoder.windows(passage):  # type: ignore[union-attr]
+            starts = window.offsets[:-1, 0].tolist()
+            places += [(window, piece) for piece in range(len(starts))]
+            characters += [lowered[start] if start >= 0 else "" for start in starts]
+        lengths.append(len(places) - before)
+    return Batch(Inputs(integers(lengths), hashes(characters)), places)
+
+
+def gloss_vectors(model: TextModel, glosses: Sequence[str]) -> Tensor:
+    """(glosses, hidden)"""
+    vectors = torch.zeros(len(glosses), model.network.settings.hidden)
+    for rows, texts in _by_length(glosses, "Glosses"):
+        vectors[rows] = model.predict(collate(model, texts)).vectors.cpu()
+    return vectors.to(get_torch_default_device())
+
+
+def word_vectors(encoder: Encoder, vocab: Vocab, words: Sequence[str]) -> Tensor:
+    """The mean of each word's wordpieces, then its static vector. So no two words tie."""
+    device = get_torch_default_device()
+    vectors = torch.zeros(len(words), encoder.get_dim("nO"), device=device)
+    for rows, texts in _by_length(words, "Words"):
+        windows = [encoder.windows(Passage(text))[0] for text in texts]
+        pieces = xp2torch(encoder.predict(Reading(windows)), device=device)
+        parts = pieces.split([len(window) for window in windows])
+        vectors[rows] = torch.stack([part[1 : max(len(part) - 1, 2)].mean(0) for part in parts])
+    return torch.cat([vectors, _STATIC_GAIN * static_vectors(vocab, list(words))], dim=1)
+
+
+def _by_length(texts: Sequence[str], title: str) -> Iterator[tuple[list[int], list[str]]]:
+    order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
+    with tqdm(desc=title, total=len(texts), delay=3, mininterval=1, leave=False) as bar:
+        for rows in minibatch(order, _TEXTS_PER_BATCH):
+            yield rows, [texts[i] for i in rows]
+            bar.update(len(rows))
