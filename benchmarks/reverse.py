@@ -13,7 +13,7 @@ import spacy
 from spacy_wsd_gcn import ReverseDictionary, Sense
 from spacy_wsd_gcn.cli.reports import save_json
 from spacy_wsd_gcn.formats.inventories import read_senses
-from spacy_wsd_gcn.reverse.properties import frequency
+from spacy_wsd_gcn.lexicon.segment import frequency
 from spacy_wsd_gcn.reverse.scorer import WORST_RANK, summarize
 
 CORPUS = Path("corpus/reverse")

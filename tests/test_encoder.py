@@ -67,6 +67,14 @@ def test_encoders_share_frozen_weights(tiny_encoder):
     assert first.get_parameter(f"{name}.up") is not second.get_parameter(f"{name}.up")
 
 
+def test_saved_and_shallower_encoders_share_them_too(tiny_encoder):
+    whole, bottom = (build_encoder(tiny_encoder, n).initialize() for n in (None, 2))
+    loaded = build_encoder("no such name")
+    loaded.from_files(bottom.to_files())
+    for name in ("embeddings.word_embeddings.weight", "layers.1.output.dense.base.weight"):
+        assert len({id(e.network.get_parameter(name)) for e in (whole, bottom, loaded)}) == 1
+
+
 def test_a_missing_encoder_says_what_to_do(tmp_path):
     with pytest.raises(InputError, match="local copy"):
         build_encoder(str(tmp_path / "no" / "such")).initialize()

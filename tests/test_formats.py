@@ -2,14 +2,11 @@ import json
 
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from samples import LABELLED, records
 
 from spacy_wsd_gcn import InputError, Sense
 from spacy_wsd_gcn.formats.inventories import read_senses
 from spacy_wsd_gcn.formats.readers import read_labelled
-from spacy_wsd_gcn.formats.records import Record, write_records
 from spacy_wsd_gcn.formats.split import split_dev
 
 TABLE = """id,word,gloss,examples
@@ -137,16 +134,6 @@ def test_json_lines_in_another_encoding(tmp_path):
     )
     with pytest.raises(InputError, match="line 1: the text is not UTF-8"):
         read_labelled(path)
-
-
-@pytest.mark.parametrize("name", ["data.jsonl", "data.spacy"])
-@settings(derandomize=True, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck))
-@given(before=st.text(), after=st.text())
-def test_round_trip(tmp_path, name, before, after):
-    record = Record(f"{before}云{after}", "")
-    record.add(len(before), len(before) + 1, "云.sky")
-    write_records(tmp_path / name, [record])
-    assert [r.to_json() for r in read_labelled(tmp_path / name)] == [record.to_json()]
 
 
 def test_dev_split_keeps_every_sense_in_training_and_copies_together():

@@ -7,9 +7,12 @@ import spacy
 import torch
 from samples import ENTITIES, entity_examples
 from spacy.tokens import Doc, Span
+from spacy.util import fix_random_seed
 
 from spacy_wsd_gcn import InputError
+from spacy_wsd_gcn.attributes import entities_of
 from spacy_wsd_gcn.formats.readers import read_labelled
+from spacy_wsd_gcn.ner.augment import make_entity_swapper
 from spacy_wsd_gcn.ner.crf import CRF
 from spacy_wsd_gcn.ner.lexicon import Lexicon
 
@@ -116,3 +119,15 @@ def test_a_broken_sequence_is_reported_with_its_line(tmp_path):
     with pytest.warns(UserWarning, match="lines: 2"):
         (record,) = read_labelled(tmp_path / "ner.bio", entities=True)
     assert record.entities == [(1, 3, "LOC")]
+
+
+def test_swapped_entities_keep_their_labels_and_context():
+    nlp, swap = spacy.blank("zh"), make_entity_swapper(copies=20)
+    fix_random_seed(0)
+    made = [copy for example in entity_examples(nlp) for copy in swap(nlp, example)]
+    assert len(made) == 2 * 21 + 1
+    assert "北京的张伟来了" in {example.text for example in made}
+    for example in made:
+        for entity in entities_of(example.reference):
+            name = example.text[entity["start"] : entity["end"]]
+            assert name in {"PER": ("张伟", "李小明"), "LOC": ("北京", "上海")}[entity["label"]]

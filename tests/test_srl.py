@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy_wsd_gcn import InputError
 from spacy_wsd_gcn.attributes import other_annotations
 from spacy_wsd_gcn.formats.propositions import read_propositions
-from spacy_wsd_gcn.srl.frames import widen
+from spacy_wsd_gcn.srl.frames import choose_arguments, widen
 
 TREE = ["1\t貓\t_\tNOUN\tNN\t_\t2\tnsubj", "2\t吃\t_\tVERB\tVV\t_\t0\troot"]
 FRAME = {"predicate": 1, "arguments": [{"role": "A0", "head": 0, "start": 0, "end": 1}]}
@@ -54,6 +54,17 @@ def test_a_phrase_stops_short_of_its_predicate():
     words, heads = ["吃", "鱼", "的", "小", "猫"], [4, 0, 0, 4, 4]
     doc = Doc(spacy.blank("zh").vocab, words=words, heads=heads, deps=["dep"] * 5)
     assert widen(doc[4], doc[0], "A0") == {"role": "A0", "head": 4, "start": 3, "end": 5}
+
+
+def test_a_clause_is_one_argument_and_core_roles_do_not_repeat():
+    words, deps = ["我", "信", "他", "会", "来", "吧"], "nsubj ROOT nsubj aux ccomp discourse"
+    doc = Doc(spacy.blank("zh").vocab, words=words, heads=[1, 1, 4, 4, 1, 1], deps=deps.split())
+    guesses = [(doc[2], "A1"), (doc[4], "A2"), (doc[1], "A0"), (doc[0], "A0"), (doc[5], "A0")]
+    chosen = choose_arguments(doc[1], guesses)
+    assert [(a["role"], doc[a["start"] : a["end"]].text) for a in chosen] == [
+        ("A0", "我"),
+        ("A1", "他 会 来"),
+    ]
 
 
 def write(path, *sentences):

@@ -31,6 +31,16 @@ class Backbone:
         self.cls, self.sep = specials
         tokenizer.no_truncation()
         tokenizer.no_padding()
+        for other in list(_loaded.values()):
+            self._share(other)
+
+    def _share(self, other: "Backbone") -> None:
+        """Drop our copy of the bottom layers that the other has too, however it was loaded."""
+        digests = zip(self.layer_digests, other.layer_digests, strict=False)
+        if common := sum(own == theirs for own, theirs in digests):
+            self.model.embeddings = other.model.embeddings
+            for i in range(common - 1):
+                self.layers[i] = other.layers[i]
 
     @classmethod
     def from_pretrained(cls, name: str, layers: int | None) -> "Backbone":

@@ -8,7 +8,7 @@ from functools import lru_cache
 import rjieba
 
 from .script import HAN, lowercase
-from .segment import Passage, Word
+from .segment import Passage, Word, frequency
 
 # Jieba's dictionary lists many free phrases. Those that are this rare are seldom words.
 _RARE = 20
@@ -88,18 +88,14 @@ def _is_transparent(compound: str, start: int, end: int) -> bool:
         if (before and after) or not _tag(part).startswith("v") or _tag(compound) in _NAME_TAGS:
             return False
         if len(compound) == 2:
-            return _frequency(compound) <= _RARE
+            return frequency(compound) <= _RARE
         # A verb and its object: 打 + 篮球, but not 开 + 发票, which starts with the word 开发.
         return not before and _tag(after).startswith("n") and not rjieba.has_word(compound[:2])
     if len(compound) == len(part) + 1:
         # One affix: 苹果 + 汁 and 老 + 中医, but not 地 + 下水, where 地下 is the commoner word.
-        return not before or _frequency(compound[:2]) <= _frequency(part)
+        return not before or frequency(compound[:2]) <= frequency(part)
     rest = rjieba.cut(before, hmm=False) + rjieba.cut(after, hmm=False)
     return all(len(word) > 1 for word in rest)
-
-
-def _frequency(word: str) -> int:
-    return rjieba.suggest_freq(word) if rjieba.has_word(word) else 0
 
 
 def _tag(word: str) -> str:

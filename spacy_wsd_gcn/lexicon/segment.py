@@ -28,6 +28,11 @@ def segment(text: str) -> list[Word]:
     return words
 
 
+def frequency(word: str) -> int:
+    """About the word's count in Jieba's dictionary; 0 if it is not there."""
+    return rjieba.suggest_freq(word) if rjieba.has_word(word) else 0
+
+
 class Passage:
     """A text in simplified script, with the Doc that it came from, if any."""
 

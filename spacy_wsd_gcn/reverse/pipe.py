@@ -21,10 +21,11 @@ from ..layers import weights
 from ..layers.lookup import integers
 from ..layers.shim import running
 from ..lexicon.inventory import Inventory
+from ..lexicon.segment import frequency
 from . import reading
 from .corpus import Pair, pairs_of
 from .index import Channels, Index, Search, standardized
-from .properties import describe, frequency, read_sememes
+from .properties import describe, read_sememes
 from .scorer import summarize
 from .text_index import TextIndex
 
@@ -139,7 +140,7 @@ class DescriptionModel(TextPipe):
         if "gloss" in self.labels:
             glosses = [sense.gloss for sense in index.senses]
             tensors["glosses"] = reading.gloss_vectors(self.model, glosses).half()
-        tensors["frequency"] = torch.tensor([frequency(word) for word in index.words]).log()
+        tensors["frequency"] = torch.tensor([frequency(word) for word in index.words]).log1p()
         return tensors
 
     def _own_tensors(self) -> dict[str, Tensor]:

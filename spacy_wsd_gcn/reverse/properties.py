@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import rjieba
 from torch import Tensor
 
 from ..errors import InputError
@@ -48,8 +47,3 @@ def describe(
         )
         for kind, rows in values.items()
     }
-
-
-def frequency(word: str) -> int:
-    """The word's count in Jieba's dictionary, plus one."""
-    return rjieba.suggest_freq(word) if rjieba.has_word(word) else 1

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..layers.lookup import hashes, integers, static_vectors
 from ..lexicon.script import lowercase
 from ..lexicon.segment import Passage
+from ..loading import find_component
 from .frames import choose_arguments, context_of, find_predicates, gold_frames
 from .network import Inputs
 
@@ -161,7 +162,12 @@ class RoleLabeller(TextPipe):
         """The examples' predicted Docs must be parsed, as `ParsedCorpus.v1` leaves them."""
         validate_get_examples(get_examples, "RoleLabeller.initialize")
         examples = list(get_examples())
-        self.cfg["relations"] = sorted({t.dep_ for eg in examples for t in eg.predicted} - {""})
+        relations = {token.dep_ for example in examples for token in example.predicted} - {""}
+        # A small corpus shows only some of its parser's labels. The rest are not foreign.
+        parser = find_component(nlp, "parser") if nlp else None
+        if parser and relations <= set(parser.labels):
+            relations = set(parser.labels)
+        self.cfg["relations"] = sorted(relations)
         frames = [frame for example in examples for frame in example.reference._.srl]
         roles = {argument["role"] for frame in frames for argument in frame["arguments"]}
         self.start(roles, n_labels=len(roles), n_relations=len(self.cfg["relations"]) + 1)
