@@ -7,6 +7,8 @@ vars:
   encoder: google-bert/bert-base-chinese
   vectors: zh_core_web_md
   parser: zh_core_web_sm
+  moedict: https://github.com/g0v/moedict.tw
+  moedict_commit: 3b405903197eab2f22dbe69408226f63cf100425
   gpu_id: -1
   cache: training/cache.sqlite
 
@@ -76,6 +78,9 @@ assets:
   - dest: assets/up2/zh_gsd-up-train.conllup
     url: https://raw.githubusercontent.com/UniversalPropositions/UP_Chinese-GSD/9aca56bccdfd65079fa5fcca71bacb90eaf5a8fe/zh_gsd-up-train.conllup
     checksum: "581a61908a98e79fcdafea790cdbe604"
+  - dest: assets/hownet/glossary.txt
+    url: https://raw.githubusercontent.com/yaleimeng/Final_word_Similarity/3de71363529537daaabaf885a84d74f1a6f1bffa/hownet/glossary.txt
+    checksum: "c4702fe8cc665dea479e9ec75d2ae025"
 
 workflows:
   train: [prepare-builtin, fit-default, fit-fast]
@@ -87,6 +92,7 @@ workflows:
   resume: [convert-resume, fit-resume]
   weibo: [convert-weibo, fit-weibo]
   srl: [convert-srl, fit-srl]
+  reverse: [convert-reverse, fit-reverse, score-reverse]
 
 commands:
   - name: prepare-builtin
@@ -268,7 +274,8 @@ commands:
       - >-
         python -m spacy train configs/ner_static.cfg --output training/resume-static --gpu-id ${vars.gpu_id}
         --paths.train corpus/resume/train.spacy --paths.dev corpus/resume/dev.spacy
-        --paths.vectors ${vars.vectors} --vars.steps 1800
+        --paths.vectors ${vars.vectors} --vars.steps 1800 --vars.eval_every 300
+        --corpora.train.augmenter.copies 0
       - >-
         python -m spacy evaluate training/resume-static/model-best corpus/resume/test.spacy
         --output metrics/resume-static.json --gpu-id ${vars.gpu_id}
@@ -310,7 +317,7 @@ commands:
       - >-
         python -m spacy train configs/ner_static.cfg --output training/weibo-static --gpu-id ${vars.gpu_id}
         --paths.train corpus/weibo/train.spacy --paths.dev corpus/weibo/dev.spacy
-        --paths.vectors ${vars.vectors} --vars.steps 1000
+        --paths.vectors ${vars.vectors}
       - >-
         python -m spacy evaluate training/weibo-static/model-best corpus/weibo/test.spacy
         --output metrics/weibo-static.json --gpu-id ${vars.gpu_id}
@@ -347,3 +354,50 @@ commands:
         --output metrics/srl.json --gpu-id ${vars.gpu_id}
     deps: [configs/srl.cfg, corpus/srl]
     outputs: [training/srl/model-best, metrics/srl.json]
+
+  - name: fetch-moedict
+    help: Download moedict's dictionaries, which as an asset could not be pinned to a commit
+    script:
+      - git init --quiet --bare assets/moedict/repository
+      - git -C assets/moedict/repository fetch --depth 1 ${vars.moedict} ${vars.moedict_commit}
+      - git -C assets/moedict/repository archive -o ../pack.tar.gz FETCH_HEAD:data/dictionary/pack
+      - git -C assets/moedict/repository archive -o ../pcck.tar.gz FETCH_HEAD:data/dictionary/pcck
+    outputs: [assets/moedict/pack.tar.gz, assets/moedict/pcck.tar.gz]
+
+  - name: convert-reverse
+    help: Make an inventory and test sets from moedict. Run fetch-moedict first
+    script:
+      - python scripts/convert_moedict.py assets/moedict assets/micls/WrdInv.txt corpus/reverse
+    deps: [scripts/convert_moedict.py, assets/micls/WrdInv.txt]
+    outputs: [corpus/reverse]
+
+  - name: fit-reverse
+    help: Train the multi-channel reverse dictionary
+    script:
+      - >-
+        python -m spacy train configs/reverse.cfg --output training/reverse --gpu-id ${vars.gpu_id}
+        --paths.train corpus/reverse/train.jsonl --paths.dev corpus/reverse/independent-dev.jsonl
+        --paths.inventory corpus/reverse/inventory.jsonl --paths.sememes assets/hownet/glossary.txt
+        --paths.vectors ${vars.vectors} --paths.cache ${vars.cache} --vars.encoder ${vars.encoder}
+    deps: [configs/reverse.cfg, corpus/reverse, assets/hownet/glossary.txt]
+    outputs: [training/reverse/model-best]
+
+  - name: score-reverse
+    help: Rank the words of the three test sets
+    script:
+      - python -m benchmarks.reverse training/reverse/model-best metrics/reverse.json
+    deps: [training/reverse/model-best, corpus/reverse]
+    outputs: [metrics/reverse.json]
+
+  - name: fit-reverse-bilstm
+    help: Train and score the baseline that has the word channel alone
+    script:
+      - >-
+        python -m spacy train configs/reverse.cfg --output training/reverse-bilstm --gpu-id ${vars.gpu_id}
+        --paths.train corpus/reverse/train.jsonl --paths.dev corpus/reverse/independent-dev.jsonl
+        --paths.inventory corpus/reverse/inventory.jsonl
+        --paths.vectors ${vars.vectors} --paths.cache ${vars.cache} --vars.encoder ${vars.encoder}
+        --components.reverse_dictionary.model.channels '["word"]'
+      - python -m benchmarks.reverse training/reverse-bilstm/model-best metrics/reverse-bilstm.json word
+    deps: [configs/reverse.cfg, corpus/reverse]
+    outputs: [metrics/reverse-bilstm.json]

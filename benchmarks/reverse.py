@@ -1,10 +1,11 @@
-"""Score trained reverse dictionaries: python -m benchmarks.reverse MODEL OUTPUT.
+"""Score trained reverse dictionaries: python -m benchmarks.reverse MODEL OUTPUT [CHANNEL…].
 
 The held-out words are candidates in all three test sets, with no gloss.
 """
 
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -32,11 +33,15 @@ def open_dictionary(model: str) -> ReverseDictionary:
     return ReverseDictionary(nlp, CORPUS / "candidates.jsonl")
 
 
-def measure(dictionary: ReverseDictionary, queries: list[Sense], n_senses: Counter) -> dict:
+def measure(
+    dictionary: ReverseDictionary, queries: list[Sense], n_senses: Counter, ladder: Sequence[str]
+) -> dict:
     """Each rung of the ladder has its channel and those before it."""
     index, encode, weights = dictionary.search
-    present = [name for name in LADDER if name in weights]
-    rungs = {name: present[: i + 1] for i, name in enumerate(present)} | {"bm25": ["text"]}
+    present = [name for name in ladder if name in weights]
+    rungs = {name: present[: i + 1] for i, name in enumerate(present)}
+    if "text" in present:
+        rungs["bm25"] = ["text"]
     ranks: dict[str, list[int]] = defaultdict(list)
     splits: dict[str, list[int]] = defaultdict(list)
     for query in queries:
@@ -57,11 +62,12 @@ def measure(dictionary: ReverseDictionary, queries: list[Sense], n_senses: Count
     }
 
 
-def main(model: str, output: str) -> None:
+def main(model: str, output: str, *ladder: str) -> None:
     dictionary = open_dictionary(model)
     n_senses = Counter(sense.word for sense in read_senses(CORPUS / "inventory.jsonl"))
     sets = {
-        name: measure(dictionary, read_senses(CORPUS / f"{name}.jsonl"), n_senses) for name in SETS
+        name: measure(dictionary, read_senses(CORPUS / f"{name}.jsonl"), n_senses, ladder or LADDER)
+        for name in SETS
     }
     save_json(Path(output), {"candidates": len(dictionary.search.index.words), **sets})
 

@@ -27,6 +27,8 @@ NER, SRL = "components.lgn_ner.model", "components.srl_gcn.model"
 NER_ABLATIONS = {
     "no-relay": {f"{NER}.relay": False},
     "no-lexicon": {f"{NER}.lexicon": False, f"{NER}.segmentation": False},
+    "no-segmentation": {f"{NER}.segmentation": False},
+    "no-swapping": {"corpora.train.augmenter.copies": 0},
     "no-crf": {f"{NER}.crf": False},
     **{f"steps-{n}": {f"{NER}.steps": n} for n in (1, 2, 3)},
 }
@@ -50,17 +52,20 @@ def run(corpus: str, config: str, overrides: dict[str, Any]) -> dict[str, Any]:
         filled = load_config(f"configs/{config}.cfg", paths | overrides)
     with TemporaryDirectory() as folder:
         train(init_nlp(filled), Path(folder), stdout=io.StringIO())
-        nlp = spacy.load(Path(folder, "model-best"))
+        seconds = round(time.time() - start)
+        scores = score(Path(folder, "model-best"), corpus)
+    return {"config": config, "overrides": overrides, "seconds": seconds, **scores}
+
+
+def score(model: Path, corpus: str) -> dict[str, Any]:
+    nlp = spacy.load(model)
     test = Path("corpus", corpus, "test.spacy")
     if corpus == "srl":
-        examples = make_parsed_corpus(test, overrides.get("vars.gold_trees", False))(nlp)
+        examples = make_parsed_corpus(test, nlp.config["vars"]["gold_trees"])(nlp)
         prefix, scores = "srl_", nlp.get_pipe("srl_gcn").score(list(examples))
     else:
         prefix, scores = "ents_", nlp.evaluate(list(Corpus(test)(nlp)))
     return {
-        "config": config,
-        "overrides": overrides,
-        "seconds": round(time.time() - start),
         "dev_f": nlp.meta["performance"][f"{prefix}f"],
         **{key: value for key, value in scores.items() if key.startswith(prefix)},
     }

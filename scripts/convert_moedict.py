@@ -7,6 +7,7 @@ import json
 import random
 import re
 import sys
+import tarfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -46,10 +47,19 @@ def clean(definition: str) -> str:
     return gloss if HAN.search(gloss) else ""
 
 
-def read_entries(folder: Path) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+def read_pages(folder: Path, name: str) -> list[bytes]:
+    if not (archives := sorted(folder.glob(f"{name}.tar.*"))):
+        sys.exit(f"{folder} has no archive of {name}. Get it: spacy project run fetch-moedict")
+    with tarfile.open(archives[0]) as archive:
+        files = (file for file in archive if re.fullmatch(r"(.*/)?\d+\.txt", file.name))
+        pages = {Path(file.name).name: archive.extractfile(file).read() for file in files}
+    return [pages[name] for name in sorted(pages)]
+
+
+def read_entries(pages: list[bytes]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     """Each word that Jieba's dictionary also has, with its (type, definition) pairs."""
-    for path in sorted(folder.glob("[0-9]*.txt")):
-        for entry in json.loads(path.read_bytes()).values():
+    for page in pages:
+        for entry in json.loads(page).values():
             word = simplify(MARKUP.sub("", entry["t"]))
             if HAN.fullmatch(word) and rjieba.has_word(word):
                 senses = (sense for reading in entry["h"] for sense in reading.get("d", ()))
@@ -64,7 +74,7 @@ def is_similar(first: str, second: str) -> bool:
 def read_dictionaries(folder: Path) -> dict[str, list[Sense]]:
     words: dict[str, list[Sense]] = {}
     for name, most in SENSES_TAKEN.items():
-        for word, definitions in read_entries(folder / name):
+        for word, definitions in read_entries(read_pages(folder, name)):
             if name == "pack" and (word not in words or len(word) == 1):
                 continue
             # Types are given for single characters, whose tags in Jieba say little.

@@ -11,8 +11,8 @@ from ..encoder.windows import cut
 from ..layers.lookup import hashes, integers, static_vectors
 from .crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE, split_tag, tag_of
 from .graph import Graph
-from .lexicon import Lexicon
-from .network import Inputs
+from .lexicon import Lexicon, word_positions
+from .network import Inputs, NerSettings
 
 SEGMENT_LENGTH = 256
 
@@ -67,15 +67,18 @@ def to_entities(tags: Sequence[int], offset: int) -> Iterator[Entity]:
             opened = -1
 
 
-def collate(segments: Sequence[Segment], lexicon: Lexicon | None, vocab: Vocab) -> Inputs:
+def collate(
+    segments: Sequence[Segment], lexicon: Lexicon, vocab: Vocab, settings: NerSettings
+) -> Inputs:
     starts, words, kinds, before = [], [], [], 0
     for segment in segments:
-        for start, word, tag in lexicon.match(segment.text) if lexicon else ():
+        for start, word, tag in lexicon.match(segment.text) if settings.lexicon else ():
             starts.append(before + start)
             words.append(word)
             kinds.append(f"{tag}{min(len(word), 4)}")
         before += len(segment)
     characters = [character for segment in segments for character in segment.text]
+    segmented = segments if settings.segmentation else ()
     first = integers(starts)
     last = first + integers([len(word) - 1 for word in words])
     gold = [tag for segment in segments for tag in segment.gold or ()]
@@ -83,6 +86,7 @@ def collate(segments: Sequence[Segment], lexicon: Lexicon | None, vocab: Vocab) 
         graph=Graph(integers([len(segment) for segment in segments]), first, last),
         characters=hashes(characters),
         character_vectors=static_vectors(vocab, characters),
+        positions=hashes(label for segment in segmented for label in word_positions(segment.text)),
         words=hashes(words),
         word_kinds=hashes(kinds),
         word_vectors=static_vectors(vocab, words),

@@ -40,6 +40,13 @@ class Lexicon:
                     yield start, word, _dictionary_tag(word)
 
 
+def word_positions(text: str) -> Iterator[str]:
+    """Each character's place in its word, with that word's tag. Jieba guesses unknown names too."""
+    for word, tag in rjieba.tag(text, hmm=True):
+        places = "S" if len(word) == 1 else f"B{'I' * (len(word) - 2)}E"
+        yield from (place + tag for place in places)
+
+
 @lru_cache(maxsize=100_000)
 def _dictionary_tag(word: str) -> str:
     return rjieba.tag(word, hmm=False)[-1][1]

@@ -15,9 +15,10 @@ def build_lexicon_graph(
     lexicon: bool = True,
     crf: bool = True,
     rate_scale: float = 1.0,
+    segmentation: bool = False,
 ) -> TextModel:
     """The network of Gui et al. (2019), over static vectors or an encoder's."""
     if hidden < 4 or hidden % 4:
         raise InputError(f"hidden is {hidden}. Use a multiple of 4, the number of attention heads.")
-    network = NerNetwork(NerSettings(hidden, steps, relay, lexicon, crf))
+    network = NerNetwork(NerSettings(hidden, steps, relay, lexicon, crf, segmentation))
     return TextModel.wrap(network, encoder, rate_scale)

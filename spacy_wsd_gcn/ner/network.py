@@ -22,6 +22,7 @@ class NerSettings:
     relay: bool
     lexicon: bool
     crf: bool
+    segmentation: bool = False
     n_labels: int = 0
     static_width: int = 0
     encoder_width: int = 0
@@ -31,6 +32,7 @@ class Inputs(NamedTuple):
     graph: Graph
     characters: Tensor  # (N), hashes
     character_vectors: Tensor  # (N, static_width)
+    positions: Tensor  # (N), hashes of a character's place in a word and its tag; or empty
     words: Tensor  # (E), hashes
     word_kinds: Tensor  # (E), hashes of a word's tag and length
     word_vectors: Tensor  # (E, static_width)
@@ -45,6 +47,8 @@ class NerNetwork(Network):
         s = self.settings
         self.characters, self.words = Vocabulary(s.hidden), Vocabulary(s.hidden // 2, rarity=2.0)
         self.word_kinds = Vocabulary(_KIND_WIDTH)
+        if s.segmentation:
+            self.positions = Vocabulary(s.hidden)
         self.edges = nn.Linear(s.hidden // 2 + _KIND_WIDTH + s.static_width, s.hidden)
         in_width = s.hidden + (s.encoder_width or s.static_width)
         self.directions = nn.ModuleList(
@@ -55,15 +59,19 @@ class NerNetwork(Network):
         self.crf = CRF(s.n_labels)
 
     def fit(self, inputs: Inputs) -> None:
-        for name in ("characters", "words", "word_kinds"):
-            getattr(self, name).fit(getattr(inputs, name))
+        for name, layer in self.named_children():
+            if isinstance(layer, Vocabulary):
+                layer.fit(getattr(inputs, name))
 
     def forward(self, inputs: Inputs, encoded: Tensor | None) -> Tensor:
         """The tags (N), or the loss for each text if the inputs hold gold tags."""
         # Unit vectors have small entries, and would be drowned by the rest.
         gain = self.settings.hidden**0.5
         pretrained = inputs.character_vectors * gain if encoded is None else encoded
-        characters = torch.cat([self.characters(inputs.characters) * gain / 2, pretrained], dim=1)
+        learned = self.characters(inputs.characters)
+        if self.settings.segmentation:
+            learned = learned + self.positions(inputs.positions)
+        characters = torch.cat([learned * gain / 2, pretrained], dim=1)
         words = [self.words(inputs.words), self.word_kinds(inputs.word_kinds), inputs.word_vectors]
         characters = self.dropout(characters)
         edges = self.edges(self.dropout(torch.cat(words, dim=1) * gain)).tanh()

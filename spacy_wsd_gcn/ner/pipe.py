@@ -41,9 +41,9 @@ class EntityTagger(TextPipe):
         return list(make_segments(text, self.model.place(passage, range(len(text))), blocked, gold))
 
     def _batch(self, segments: Sequence[Segment], docs: Sequence[Doc] = ()) -> Batch:
-        lexicon = self.lexicon if self.model.network.settings.lexicon else None
+        inputs = collate(segments, self.lexicon, self.vocab, self.model.network.settings)
         places = [place for segment in segments for place in segment.places]
-        return Batch(collate(segments, lexicon, self.vocab), places, docs)
+        return Batch(inputs, places, docs)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[EntitySpan]]:
         self.check_ready()
@@ -106,7 +106,8 @@ class EntityTagger(TextPipe):
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Any = None) -> None:
         validate_get_examples(get_examples, "EntityTagger.initialize")
         examples = list(get_examples())
-        self.start({e["label"] for example in examples for e in entities_of(example.reference)})
+        labels = {e["label"] for example in examples for e in entities_of(example.reference)}
+        self.start(labels, n_labels=len(labels))
         self.model.network.fit(self._batch(self._gold_segments(examples, place=False)).inputs)
 
     def dump(self) -> tuple[dict[str, Any], Files]:

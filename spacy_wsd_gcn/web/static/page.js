@@ -101,8 +101,15 @@ byId("more").onclick = reportingErrors(() => browse(byId("senses").children.leng
 byId("lookup-form").onsubmit = reportingErrors(async (event) => {
   event.preventDefault();
   const query = new URLSearchParams({ description: byId("description").value, pattern: byId("pattern").value });
-  const cards = (await request(`lookup?${query}`)).map(({ word, pos, gloss }) =>
-    element("article", { lang: "zh" }, element("h2", {}, word), element("small", {}, pos), element("p", {}, gloss)),
+  const cards = (await request(`lookup?${query}`)).map(({ word, pos, gloss, channels }) =>
+    element(
+      "article",
+      { lang: "zh" },
+      element("h2", {}, word),
+      element("small", {}, pos),
+      element("p", {}, gloss),
+      element("small", {}, Object.entries(channels).map(([name, part]) => `${name} ${part.toFixed(1)}`).join(" · ")),
+    ),
   );
   byId("matches").replaceChildren(...(cards.length ? cards : ["No word has that shape."]));
 });
