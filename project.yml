@@ -141,22 +141,29 @@ commands:
         python -m spacy_wsd_gcn convert corpus/semeval/xml/train/Chinese_train_pos.xml
         corpus/semeval/train.jsonl --dev corpus/semeval/dev.jsonl
       - >-
+        python -m spacy_wsd_gcn convert corpus/semeval/xml/train/Chinese_train_pos.xml
+        corpus/semeval/all.jsonl
+      - >-
         python -m spacy_wsd_gcn convert corpus/semeval/xml/test/Chinese_test_pos.xml
         corpus/semeval/test.jsonl --key assets/semeval2007/ChineseLS.test.key
     deps:
       - assets/semeval2007/train.tar.bz2
       - assets/semeval2007/test.tar.bz2
       - assets/semeval2007/ChineseLS.test.key
-    outputs: [corpus/semeval/train.jsonl, corpus/semeval/dev.jsonl, corpus/semeval/test.jsonl]
+    outputs:
+      - corpus/semeval/train.jsonl
+      - corpus/semeval/dev.jsonl
+      - corpus/semeval/all.jsonl
+      - corpus/semeval/test.jsonl
 
   - name: fit-semeval
-    help: Train the default config on this corpus
+    help: Train the default config on the whole training set. Its dev score is of seen data
     script:
       - >-
         python -m spacy train configs/default.cfg --output training/semeval --gpu-id ${vars.gpu_id}
-        --paths.train corpus/semeval/train.jsonl --paths.dev corpus/semeval/dev.jsonl
-        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 216
-    deps: [configs/default.cfg, corpus/semeval/train.jsonl, corpus/semeval/dev.jsonl]
+        --paths.train corpus/semeval/all.jsonl --paths.dev corpus/semeval/dev.jsonl
+        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 252 --vars.window 128
+    deps: [configs/default.cfg, corpus/semeval/all.jsonl, corpus/semeval/dev.jsonl]
     outputs: [training/semeval/model-best]
 
   - name: score-semeval
@@ -167,6 +174,19 @@ commands:
         --model training/semeval/model-best --output metrics/semeval.json
     deps: [corpus/semeval/test.jsonl, training/semeval/model-best]
     outputs: [metrics/semeval.json]
+
+  - name: fit-semeval-dev
+    help: Train and score with the dev set held out, for choosing settings and for measuring search
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --output training/semeval-dev --gpu-id ${vars.gpu_id}
+        --paths.train corpus/semeval/train.jsonl --paths.dev corpus/semeval/dev.jsonl
+        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 216
+      - >-
+        python -m spacy_wsd_gcn evaluate corpus/semeval/test.jsonl
+        --model training/semeval-dev/model-best --output metrics/semeval-dev.json
+    deps: [configs/default.cfg, corpus/semeval/train.jsonl, corpus/semeval/dev.jsonl]
+    outputs: [training/semeval-dev/model-best, metrics/semeval-dev.json]
 
   - name: convert-healthwsd
     help: Convert Chinese HealthWSD
@@ -211,9 +231,10 @@ commands:
     no_skip: true
 
   - name: write-tables
-    help: Fill the tables and plots of docs/paper.md from the metrics files
+    help: Fill the docs' tables and plots from the metrics files
     script:
       - python -m benchmarks.tables
+      - python -m benchmarks.sibling_tables
     deps: [metrics/paper]
     no_skip: true
 
@@ -261,7 +282,7 @@ commands:
         python -m spacy train configs/ner.cfg --output training/resume --gpu-id ${vars.gpu_id}
         --paths.train corpus/resume/train.spacy --paths.dev corpus/resume/dev.spacy
         --paths.vectors ${vars.vectors} --paths.cache ${vars.cache}
-        --vars.encoder ${vars.encoder} --vars.steps 600
+        --vars.encoder ${vars.encoder} --vars.steps 600 --vars.eval_every 300
       - >-
         python -m spacy evaluate training/resume/model-best corpus/resume/test.spacy
         --output metrics/resume.json --gpu-id ${vars.gpu_id}

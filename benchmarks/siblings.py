@@ -24,7 +24,8 @@ from benchmarks.runs import remembered
 from spacy_wsd_gcn.srl.corpus import make_parsed_corpus
 
 NER, SRL = "components.lgn_ner.model", "components.srl_gcn.model"
-NER_ABLATIONS = {
+NER_ABLATIONS: dict[str, dict[str, Any]] = {
+    "full": {},
     "no-relay": {f"{NER}.relay": False},
     "no-lexicon": {f"{NER}.lexicon": False, f"{NER}.segmentation": False},
     "no-segmentation": {f"{NER}.segmentation": False},

@@ -1,19 +1,15 @@
 """Fill the tables and the plot of docs/paper.md from the metrics: python -m benchmarks.tables."""
 
-import json
-import re
-from collections.abc import Iterable, Sequence
 from pathlib import Path
-from statistics import fmean, stdev
-from typing import Any
 
 import numpy
 from matplotlib.figure import Figure
 from scipy.stats import permutation_test
 
+from benchmarks.markdown import Run, fill, read, spread, table
 from benchmarks.robustness import DAMAGES
 
-PAGE, PLOT, METRICS = Path("docs/paper.md"), Path("docs/images/ladder.png"), Path("metrics")
+PAGE, PLOT = Path("docs/paper.md"), Path("docs/images/ladder.png")
 CORPORA = {"semeval": "SemEval", "healthwsd": "HealthWSD"}
 # Each run's title, the run that it adds to, and the paper's accuracy on each corpus.
 LADDER = {
@@ -40,23 +36,9 @@ BASELINES = {
     "probe": "Linear probe",
 }
 
-Run = dict[str, Any]
-
-
-def read(pattern: str) -> list[Run]:
-    return [json.loads(path.read_bytes()) for path in sorted(METRICS.glob(pattern))]
-
 
 def runs(corpus: str, name: str, seed: str = "*") -> list[Run]:
     return read(f"paper/{corpus}/{name}.{seed}.json")
-
-
-def spread(values: Sequence[float]) -> str:
-    if not values:
-        return "not run"
-    return f"{100 * fmean(values):.2f}" + (
-        f" ± {100 * stdev(values):.2f}" if len(values) > 1 else ""
-    )
 
 
 def score(found: list[Run], key: str = "macro_acc") -> str:
@@ -75,11 +57,6 @@ def p_value(first: list[Run], second: list[Run]) -> str:
         return "1.00"
     result = permutation_test([differences], numpy.mean, permutation_type="samples", rng=0)
     return f"{result.pvalue:.2f}" if result.pvalue >= 0.01 else "< 0.01"
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
 def tuned() -> str:
@@ -153,9 +130,7 @@ def plot() -> None:
 def main() -> None:
     tables = {f.__name__: f() for f in (tuned, steps, variants, robustness)}
     tables |= {corpus: ladder(corpus) for corpus in CORPORA}
-    marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    page = marked.sub(lambda m: f"{m[1]}\n{tables[m[2]]}\n{m[3]}", PAGE.read_text("utf8"))
-    PAGE.write_text(page, "utf8")
+    fill(PAGE, tables)
     plot()
 
 

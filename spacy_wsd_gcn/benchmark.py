@@ -64,7 +64,7 @@ def _load(system: str, encoder: str | None) -> Tagger:
         return _load_gloss_pairs(encoder)
     if system != STOCK:
         spec = PipelineSpec("default" if system == LOOKUP else system, encoder=encoder)
-        nlp = spec.open("lgn_ner", "srl_gcn", "reverse_dictionary")
+        nlp = spec.load("lgn_ner", "srl_gcn", "reverse_dictionary")
         is_lookup = system == LOOKUP or find_component(nlp, "reverse_dictionary")
         return _Lookup(nlp) if is_lookup else nlp.pipe
     nlp = blank_pipeline()

@@ -44,9 +44,11 @@ class PipelineSpec:
     threshold: float | None = None
     encoder: str | None = None
     gpu_id: int = -1
+    as_is: bool = False
+    """Whether to run a saved pipeline without adding `wsd_gcn`."""
 
-    def open(self, *enough: str) -> Language:
-        """The pipeline as it is saved, with `wsd_gcn` added unless it has one of `enough`."""
+    def load(self, *enough: str) -> Language:
+        """A pipeline with a component from one of the factories `enough` gets no `wsd_gcn`."""
         if self.gpu_id >= 0:
             require_gpu(self.gpu_id)
         if self.model in BUILT_IN:
@@ -58,20 +60,17 @@ class PipelineSpec:
                 f"There is no model {self.model!r}. Give {' or '.join(BUILT_IN)}, the folder of a "
                 "saved pipeline, or the name of an installed one."
             )
-        if {"wsd_gcn", *enough}.isdisjoint(nlp.pipe_factories.values()):
+        is_complete = not {"wsd_gcn", *enough}.isdisjoint(nlp.pipe_factories.values())
+        if self.model in BUILT_IN or not (self.as_is or is_complete):
             config: dict[str, Any] = {"pretrained": "fast" if self.model == "fast" else "default"}
             if self.encoder:
                 config["model"] = {"encoder": {"name": self.encoder}}
             nlp.add_pipe("wsd_gcn", config=config)
-        return nlp
-
-    def load(self) -> Language:
-        """The pipeline, ready to tag senses."""
-        nlp = self.open()
-        wsd = find_wsd(nlp)
         if self.threshold is not None:
-            wsd.threshold = self.threshold
-        wsd.add_senses(self.inventory or [], replace=self.replace)
+            find_wsd(nlp).threshold = self.threshold
+        # This also loads a built-in model, so that it fails here if it is going to.
+        if self.inventory or find_component(nlp, "wsd_gcn"):
+            find_wsd(nlp).add_senses(self.inventory or [], replace=self.replace)
         return nlp
 
 

@@ -1,10 +1,12 @@
 import itertools
+import json
 import re
 
 import numpy
 import pytest
 import spacy
 import torch
+from fastapi.testclient import TestClient
 from samples import ENTITIES, entity_examples
 from spacy.tokens import Doc, Span
 from spacy.util import fix_random_seed
@@ -15,6 +17,7 @@ from spacy_wsd_gcn.formats.readers import read_labelled
 from spacy_wsd_gcn.ner.augment import make_entity_swapper
 from spacy_wsd_gcn.ner.crf import CRF
 from spacy_wsd_gcn.ner.lexicon import Lexicon
+from spacy_wsd_gcn.web.app import create_app
 
 NAMES = ["O", "B", "I", "E", "S"]
 
@@ -131,3 +134,17 @@ def test_swapped_entities_keep_their_labels_and_context():
         for entity in entities_of(example.reference):
             name = example.text[entity["start"] : entity["end"]]
             assert name in {"PER": ("张伟", "李小明"), "LOC": ("北京", "上海")}[entity["label"]]
+
+
+def test_a_pipeline_runs_as_it_is_from_the_command_and_the_server(ner, cli, tmp_path):
+    ner.to_disk(tmp_path)
+    text = "张伟在北京工作"
+    result = json.loads(cli("tag", "-t", text, "-m", tmp_path, "--as-is")[1])
+    assert result == {"text": text, "spans": [], "entities": ner(text)._.exact_ents}
+    assert "1\t张" in cli("tag", "-t", text, "-m", tmp_path, "--as-is", "-f", "conllu")[1]
+    with TestClient(create_app(ner)) as client:
+        assert (
+            client.post("/tag", json={"texts": [text]}).json()["results"][0].items()
+            > result.items()
+        )
+        assert "no words" in client.get("/lookup", params={"description": text}).json()["detail"]

@@ -1,3 +1,4 @@
+import numpy
 import pytest
 import spacy
 from samples import PARSES, parsed_pipeline, role_examples
@@ -22,6 +23,12 @@ def test_roles_from_raw_text(srl):
         "end": 2,
         "label": "A0",
     }
+
+
+def test_vectors_that_it_was_not_trained_with_are_ignored(srl):
+    nlp = spacy.util.load_model_from_config(srl.config).from_bytes(srl.to_bytes())
+    nlp.vocab.set_vector("鱼", numpy.ones(8, "f"))
+    assert nlp("小猫吃了鱼。")._.srl == srl("小猫吃了鱼。")._.srl != []
 
 
 def test_given_predicates_are_kept(srl):

@@ -17,6 +17,7 @@ Replace = Annotated[
 Threshold = Annotated[
     float | None, Option(min=0, max=1, help="Leave a word untagged if its best score is lower.")
 ]
+AsIs = Annotated[bool, Option("--as-is", help="Do not add wsd_gcn to a pipeline that lacks it.")]
 Encoder = Annotated[str | None, Option(help="The encoder's Hugging Face name, or its folder.")]
 GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 Key = Annotated[Path | None, Option(help="The answer key of a lexical-sample XML file.")]

@@ -10,6 +10,7 @@ def serve(
     model: options.Model = "default",
     host: Annotated[str, Option(help="The server has no authentication.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    as_is: options.AsIs = False,
     inventory: options.Inventory = None,
     replace: options.Replace = False,
     threshold: options.Threshold = None,
@@ -21,5 +22,5 @@ def serve(
 
     from ..web.app import create_app
 
-    nlp = PipelineSpec(model, inventory, replace, threshold, encoder, gpu_id).load()
+    nlp = PipelineSpec(model, inventory, replace, threshold, encoder, gpu_id, as_is).load()
     uvicorn.run(create_app(nlp), host=host, port=port, access_log=False)

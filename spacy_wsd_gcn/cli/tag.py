@@ -26,6 +26,7 @@ def tag(
         str | None, Option("--format", "-f", help=f"One of {', '.join(FORMATS)}.")
     ] = None,
     model: options.Model = "default",
+    as_is: options.AsIs = False,
     inventory: options.Inventory = None,
     replace: options.Replace = False,
     threshold: options.Threshold = None,
@@ -46,7 +47,7 @@ def tag(
         codecs.lookup(encoding)
     except LookupError:
         raise InputError(f"--encoding {encoding} is unknown. Try gb18030 or utf-16.") from None
-    spec = PipelineSpec(model, inventory, replace, threshold, encoder, gpu_id)
+    spec = PipelineSpec(model, inventory, replace, threshold, encoder, gpu_id, as_is)
     bar = tqdm(desc="Tagging", unit=" texts", delay=3, disable=None if output else True)
     n_errors = 0
 

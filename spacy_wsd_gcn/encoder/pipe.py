@@ -41,7 +41,10 @@ class TextPipe(Component):
     def check_ready(self) -> None:
         if not self.labels:
             raise InputError(f"The component {self.name!r} has no weights. Train it, or load one.")
-        if (width := self.model.network.settings.static_width) != self.vocab.vectors_length:
+        if (width := self.model.network.settings.static_width) not in (
+            0,
+            self.vocab.vectors_length,
+        ):
             raise InputError(
                 f"{self.name!r} was trained with word vectors of width {width}, but these "
                 f"are of width {self.vocab.vectors_length}. Give it the same vectors."

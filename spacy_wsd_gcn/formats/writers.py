@@ -8,7 +8,7 @@ import srsly
 from rich.cells import cell_len
 from spacy.tokens import Doc, DocBin
 
-from ..attributes import GLOSSES_KEY, other_annotations
+from ..attributes import GLOSSES_KEY, SPANS_KEY, other_annotations
 from ..display import PAGE_END, PAGE_START, describe_others, render_doc
 from .files import json_line
 from .records import Record
@@ -60,7 +60,7 @@ def _write_conllu(tagged: Tagged) -> bytes:
 def _conllu(doc: Doc, record: Record) -> Iterator[str]:
     """Senses go in the MISC column, each with its character offsets in the record's text."""
     senses: dict[int, list[str]] = {}
-    for sense, span in zip(doc._.senses, doc.spans["senses"], strict=True):
+    for sense, span in zip(doc._.senses, doc.spans.get(SPANS_KEY, ()), strict=True):
         label = re.sub(r"[\s|,=%]", lambda match: f"%{ord(match[0]):02X}", sense["label"])
         for token in span:
             senses.setdefault(token.i, []).append(f"{label}@{sense['start']}-{sense['end']}")

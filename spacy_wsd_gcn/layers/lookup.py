@@ -25,11 +25,14 @@ def find(keys: Tensor, wanted: Tensor) -> Tensor:
     return index * (keys[index] == wanted)
 
 
-def static_vectors(vocab: Vocab, words: list[str]) -> Tensor:
-    """The pipeline's word vectors (n, width), with zeros for a word that has none."""
+def static_vectors(vocab: Vocab, words: list[str], width: int) -> Tensor:
+    """The pipeline's word vectors (n, width), with zeros for a word that has none.
+
+    A model trained without vectors has a `width` of 0, and so ignores any that are there.
+    """
     device = get_torch_default_device()
-    if not (vocab.vectors_length and words):
-        return torch.zeros(len(words), vocab.vectors_length, device=device)
+    if not (width and words):
+        return torch.zeros(len(words), width, device=device)
     if vocab.vectors.mode == "floret":
         return xp2torch(vocab.vectors.get_batch(words), device=device)
     rows = vocab.vectors.find(keys=words)

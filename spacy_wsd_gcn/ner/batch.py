@@ -85,11 +85,11 @@ def collate(
     return Inputs(
         graph=Graph(integers([len(segment) for segment in segments]), first, last),
         characters=hashes(characters),
-        character_vectors=static_vectors(vocab, characters),
+        character_vectors=static_vectors(vocab, characters, settings.static_width),
         positions=hashes(label for segment in segmented for label in word_positions(segment.text)),
         words=hashes(words),
         word_kinds=hashes(kinds),
-        word_vectors=static_vectors(vocab, words),
+        word_vectors=static_vectors(vocab, words, settings.static_width),
         blocked=integers([flag for segment in segments for flag in segment.blocked]).bool(),
         gold=integers(gold) if gold else None,
     )

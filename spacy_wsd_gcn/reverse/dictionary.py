@@ -58,7 +58,7 @@ class ReverseDictionary:
         """
         if Path(path).is_file():
             path, inventory = "default", path
-        return cls(PipelineSpec(str(path), encoder=encoder).open("reverse_dictionary"), inventory)
+        return cls(PipelineSpec(str(path), encoder=encoder).load("reverse_dictionary"), inventory)
 
     def lookup(
         self,

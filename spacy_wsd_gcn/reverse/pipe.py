@@ -85,8 +85,7 @@ class DescriptionModel(TextPipe):
         self._negatives = list(self._rows.values())
 
     def _describe(self, index: Index) -> tuple[Tensor, dict[str, Tensor]]:
-        encoder: Any = self.model.encoder
-        pretrained = reading.word_vectors(encoder, self.vocab, index.words)
+        pretrained = reading.word_vectors(self.model, self.vocab, index.words)
         return pretrained, describe(index.inventory.words, self.cfg["sememes"])
 
     def _row(self, word: str) -> int:

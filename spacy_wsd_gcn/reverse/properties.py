@@ -23,7 +23,7 @@ def read_sememes(path: Path) -> dict[str, list[str]]:
     for number, line in enumerate(read_all_lines(path), start=1):
         if parts := re.fullmatch(r"(.+?)/\s*\w+\s*/(.*)", line.strip()):
             sememes.setdefault(fold(parts[1]), {}).update(dict.fromkeys(HAN.findall(parts[2])))
-        elif line.strip():
+        elif line.strip().strip("/"):
             raise InputError(
                 f"{path}, line {number}: expected word/POS/sememes, not {line[:40]!r}."
             )

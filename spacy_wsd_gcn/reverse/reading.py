@@ -1,6 +1,7 @@
 """Running the model over descriptions, and the encoder over words."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import torch
 from spacy.util import minibatch
@@ -28,7 +29,7 @@ def collate(model: TextModel, texts: Sequence[str]) -> Batch:
     for text in texts:
         passage, before = Passage(text), len(places)
         lowered = lowercase(passage.text)
-        for window in model.encoder.windows(passage):  # type: ignore[union-attr]
+        for window in cast(Encoder, model.encoder).windows(passage):
             starts = window.offsets[:-1, 0].tolist()
             places += [(window, piece) for piece in range(len(starts))]
             characters += [lowered[start] if start >= 0 else "" for start in starts]
@@ -44,16 +45,17 @@ def gloss_vectors(model: TextModel, glosses: Sequence[str]) -> Tensor:
     return vectors.to(get_torch_default_device())
 
 
-def word_vectors(encoder: Encoder, vocab: Vocab, words: Sequence[str]) -> Tensor:
+def word_vectors(model: TextModel, vocab: Vocab, words: Sequence[str]) -> Tensor:
     """The mean of each word's wordpieces, then its static vector. So no two words tie."""
-    device = get_torch_default_device()
+    encoder, device = cast(Encoder, model.encoder), get_torch_default_device()
     vectors = torch.zeros(len(words), encoder.get_dim("nO"), device=device)
     for rows, texts in _by_length(words, "Words"):
         windows = [encoder.windows(Passage(text))[0] for text in texts]
         pieces = xp2torch(encoder.predict(Reading(windows)), device=device)
         parts = pieces.split([len(window) for window in windows])
         vectors[rows] = torch.stack([part[1 : max(len(part) - 1, 2)].mean(0) for part in parts])
-    return torch.cat([vectors, _STATIC_GAIN * static_vectors(vocab, list(words))], dim=1)
+    static = static_vectors(vocab, list(words), model.network.settings.static_width)
+    return torch.cat([vectors, _STATIC_GAIN * static], dim=1)
 
 
 def _by_length(texts: Sequence[str], title: str) -> Iterator[tuple[list[int], list[str]]]:

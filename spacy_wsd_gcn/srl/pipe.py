@@ -96,7 +96,9 @@ class RoleLabeller(TextPipe):
             predicates=integers(predicates),
             words=hashes(forms),
             tags=hashes(t.tag_ or t.pos_ for instance in instances for t in instance.span),
-            word_vectors=static_vectors(self.vocab, forms),
+            word_vectors=static_vectors(
+                self.vocab, forms, self.model.network.settings.static_width
+            ),
             arcs=integers(arcs).view(-1, 3).T,
             gold=integers(gold) if gold else None,
         )

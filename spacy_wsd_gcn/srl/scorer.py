@@ -12,17 +12,17 @@ from ..attributes import Frame
 from .frames import gold_frames
 
 Labeller = Callable[[list[tuple[Doc, list[int]]]], list[list[Frame]]]
-_DISTANCES = {"1": 1, "2-3": 3, "4-7": 7, "8+": float("inf")}
+DISTANCES = {"1": 1, "2-3": 3, "4-7": 7, "8+": float("inf")}
 
 
 def score_roles(examples: Iterable[Example], *, label: Labeller, **_: Any) -> dict[str, Any]:
     """Gold arguments that fall on one token each count, so merged tokens cost recall."""
     gold = [(example.predicted, list(gold_frames(example))) for example in examples]
     predicted = label([(doc, [predicate for predicate, _ in frames]) for doc, frames in gold])
-    by_distance = {name: PRFScore() for name in _DISTANCES}
+    by_distance = {name: PRFScore() for name in DISTANCES}
 
     def bucket(head: int, predicate: int) -> PRFScore:
-        return next(by_distance[n] for n, far in _DISTANCES.items() if abs(head - predicate) <= far)
+        return next(by_distance[n] for n, far in DISTANCES.items() if abs(head - predicate) <= far)
 
     for (_doc, frames), guesses in zip(gold, predicted, strict=True):
         for (predicate, arguments), guess in zip(frames, guesses, strict=True):

@@ -16,9 +16,9 @@ from spacy.language import Language
 from ..attributes import Tag, other_annotations
 from ..errors import InputError
 from ..formats.files import is_encodable
-from ..lexicon.inventory import Sense
+from ..lexicon.inventory import Inventory, Sense
 from ..lexicon.script import fold
-from ..loading import find_wsd
+from ..loading import find_component
 from ..reverse.dictionary import Match, ReverseDictionary
 from .queue import BatchQueue, QueueFull
 
@@ -75,9 +75,11 @@ class SensePage(BaseModel):
 
 
 def create_app(nlp: Language) -> FastAPI:
-    wsd = find_wsd(nlp)
-    inventory, position = wsd.inventory, nlp.pipe_names.index(wsd.name)
-    dictionary = ReverseDictionary(nlp)
+    wsd = find_component(nlp, "wsd_gcn")
+    inventory = wsd.inventory if wsd else Inventory()
+    position = nlp.pipe_names.index(wsd.name) if wsd else len(nlp.pipe_names)
+    can_look_up = wsd or find_component(nlp, "reverse_dictionary")
+    dictionary = ReverseDictionary(nlp) if can_look_up else None
     searchable = [(fold(f"{s.id} {s.gloss} {s.english}"), s) for s in inventory.values()]
 
     def describe(tag: Tag) -> dict[str, Any]:
@@ -89,8 +91,9 @@ def create_app(nlp: Language) -> FastAPI:
         with nlp.memory_zone():
             # The component is run in two steps because a Doc keeps only one sense of a token.
             docs = list(nlp.pipe(texts, disable=nlp.pipe_names[position:]))
-            tags = wsd.predict(docs)
-            wsd.set_annotations(docs, tags)
+            tags = wsd.predict(docs) if wsd else [[] for _ in docs]
+            if wsd:
+                wsd.set_annotations(docs, tags)
             finished = nlp.pipe(docs, disable=nlp.pipe_names[: position + 1])
             return [
                 {"text": text, "spans": list(map(describe, own)), **other_annotations(doc)}
@@ -134,9 +137,13 @@ def create_app(nlp: Language) -> FastAPI:
         pos: str | None = None,
         length: Annotated[int | None, Query(ge=1)] = None,
         pattern: Annotated[str | None, Query(max_length=20)] = None,
+        without: Annotated[list[str] | None, Query(description="Channels to switch off.")] = None,
     ) -> list[Match]:
         """Find the words that a description fits."""
-        search = partial(dictionary.lookup, k=k, pos=pos, length=length, pattern=pattern)
+        if dictionary is None:
+            raise InputError("This pipeline has no words to look up. Serve it without --as-is.")
+        filters: dict[str, Any] = {"pos": pos, "length": length, "pattern": pattern}
+        search = partial(dictionary.lookup, k=k, without=without or (), **filters)
         (matches,) = await queue.submit(lambda texts: [*map(search, texts)], [description])
         return matches
 

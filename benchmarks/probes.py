@@ -1,0 +1,88 @@
+"""Which frozen features hold a word's sense: python -m benchmarks.probes.
+
+Ridge regression for each word, scored by leaving out each item of SemEval's training set in turn.
+That is seven times the items of the dev set, and so a far steadier guide.
+"""
+
+from pathlib import Path
+from statistics import fmean
+
+import numpy
+import torch
+from sklearn.linear_model import RidgeCV
+from sklearn.preprocessing import normalize
+from spacy.util import minibatch
+
+from benchmarks.runs import CACHE, corpus
+from spacy_wsd_gcn.cli.reports import save_json
+from spacy_wsd_gcn.encoder.base import Reading
+from spacy_wsd_gcn.encoder.embedded import build_encoder
+from spacy_wsd_gcn.encoder.windows import most_central
+from spacy_wsd_gcn.formats.records import Record
+from spacy_wsd_gcn.lexicon.segment import Passage
+
+PENALTY, SIDE_WEIGHT = 0.2, 0.3
+
+
+def encode(records: list[Record], window: int) -> dict[str, numpy.ndarray]:
+    """The target's mean vector in layers 9 to 12, and what is around it in layer 12."""
+    encoder = build_encoder(window=window, cache=CACHE).initialize()
+    encoder.predict(
+        Reading(encoder.windows(Passage("")))
+    )  # Calibrates, which would fire the hooks.
+    outputs, rows = [], []
+    for layer in encoder.network.layers[-4:]:
+        layer.register_forward_hook(lambda module, inputs, output: outputs.append(output[0]))
+    for batch in minibatch(records, 12):
+        spans = [record.spans[0] for record in batch]
+        windows = [
+            most_central(encoder.windows(Passage(record.text)), [span.start])[0]
+            for record, span in zip(batch, spans, strict=True)
+        ]
+        outputs.clear()
+        encoder.predict(Reading(windows))
+        parts = torch.stack(outputs, dim=1).split([len(window) for window in windows])
+        for window, span, pieces in zip(windows, spans, parts, strict=True):
+            found, top = window.find(span.start, span.end), pieces[:, -1]
+            before, after = top[max(found.start - 2, 0) : found.start], top[found.stop :][:2]
+            around = [before.mean(0), after.mean(0), top.mean(0), top[0]]
+            rows.append(torch.stack([*pieces[found.start : found.stop].mean(0), *around]))
+    names = ("9", "10", "11", "12", "before", "after", "window", "cls")
+    return dict(zip(names, torch.stack(rows, dim=1).numpy(), strict=True))
+
+
+def accuracy(labels: numpy.ndarray, main: numpy.ndarray, *sides: numpy.ndarray) -> float:
+    words, scores = numpy.array([label.split(".")[0] for label in labels]), []
+    for word in set(words):
+        first, *rest = (
+            normalize(x[words == word] - x[words == word].mean(0)) for x in (main, *sides)
+        )
+        gold = numpy.unique(labels[words == word], return_inverse=True)[1]
+        # With a scoring function, RidgeCV stores the left-out predictions and not their errors.
+        ridge = RidgeCV([PENALTY], scoring="r2", store_cv_results=True)
+        ridge.fit(
+            numpy.hstack([first, *(SIDE_WEIGHT * x for x in rest)]), numpy.eye(gold.max() + 1)[gold]
+        )
+        scores.append(fmean(ridge.cv_results_[..., 0].argmax(1) == gold))
+    return fmean(scores)
+
+
+def main() -> None:
+    records = corpus("semeval", "train") + corpus("semeval", "dev")
+    labels = numpy.array([record.spans[0].label for record in records])
+    x, wide = encode(records, 64), encode(records, 192)
+    features = {
+        "The target in layer 12": [x["12"]],
+        "In layer 10": [x["10"]],
+        "The mean of layers 9 to 12": [x["9"] + x["10"] + x["11"] + x["12"]],
+        "With a window of 192": [wide["12"]],
+        "With two pieces on each side": [x["12"], x["before"], x["after"]],
+        "With the window's mean": [x["12"], x["window"]],
+        "With [CLS]": [x["12"], x["cls"]],
+    }
+    result = {name: accuracy(labels, *parts) for name, parts in features.items()}
+    save_json(Path("metrics/paper/probes.json"), result)
+
+
+if __name__ == "__main__":
+    main()

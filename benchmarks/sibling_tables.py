@@ -1,0 +1,84 @@
+"""Fill the tables of the other components' pages: python -m benchmarks.sibling_tables."""
+
+from pathlib import Path
+
+from benchmarks.markdown import fill, read, spread, table
+from benchmarks.reverse import BANDS, LADDER, SETS
+from spacy_wsd_gcn.srl.scorer import DISTANCES
+
+NER_ABLATIONS = {
+    "full": "Full model, T = 4",
+    **{f"steps-{n}": f"T = {n}" for n in (3, 2, 1)},
+    "no-relay": "No relay",
+    "no-crf": "No CRF",
+    "no-lexicon": "No lexicon and no segmentation",
+    "no-segmentation": "No segmentation",
+    "no-swapping": "No swapped entities",
+}
+SRL_VARIANTS = {
+    "gcn.*": "BiLSTM and one gated convolution",
+    "no-gcn.*": "No convolution",
+    "no-gates.*": "No gates",
+    "two-layers.*": "Two convolutions",
+    "gold-trees.*": "Gold tokens, tags and trees",
+    "rules": "Rules from dependency labels",
+}
+
+
+def cells(pattern: str, *keys: str) -> list[str]:
+    return [spread([run[key] for run in read(f"{pattern}.json")], 1) for key in keys]
+
+
+def entities() -> dict[str, str]:
+    files = {
+        "`lgn_ner` on the transformer": "{}",
+        "`lgn_ner` on static vectors": "{}-static",
+        "spaCy's stock `ner`": "ner/{}-stock",
+    }
+    scores = [
+        [title, *(cells(name.format(corpus), "ents_f")[0] for corpus in ("resume", "weibo"))]
+        for title, name in files.items()
+    ]
+    scores += [["Published: LGN, static", 95.37, 60.21], ["Published: LEBERT", 96.08, 70.75]]
+    ablations = ([t, *cells(f"ner/weibo-{n}", "dev_f", "ents_f")] for n, t in NER_ABLATIONS.items())
+    return {
+        "scores": table(["Entity F1", "Resume", "Weibo"], scores),
+        "ablations": table(["Model", "Dev F1", "Test F1"], ablations),
+    }
+
+
+def roles() -> dict[str, str]:
+    scores, distances = [], []
+    for name, title in SRL_VARIANTS.items():
+        runs = read(f"srl/{name}.json")
+        scores.append([title, len(runs), *cells(f"srl/{name}", "srl_p", "srl_r", "srl_f")])
+        bands = {band: [r["srl_per_distance"][band]["f"] for r in runs] for band in DISTANCES}
+        if name in ("gcn.*", "no-gcn.*", "rules"):
+            distances.append([title, *(spread(values, 1) for values in bands.values())])
+    return {
+        "scores": table(["Model", "Runs", "P", "R", "F1"], scores),
+        "distances": table(["F1 by tokens from the predicate", *DISTANCES], distances),
+    }
+
+
+def ranks(scores: dict[str, float]) -> str:
+    accuracies = " / ".join(spread([scores[f"acc_{k}"]], 1) for k in (1, 10, 100))
+    return f"{scores['median_rank']:.0f} · {accuracies} · {scores['rank_deviation']:.0f}"
+
+
+def lookup() -> dict[str, str]:
+    (full,), (bilstm,) = read("reverse.json"), read("reverse-bilstm.json")
+    rungs = [("BM25 alone", full, "bm25"), ("BiLSTM trained alone", bilstm, "word")]
+    rungs += [(f"+ `{name}`" if name != "word" else "`word`", full, name) for name in LADDER]
+    ladder = ([t, *(ranks(run[s]["rungs"][rung]) for s in SETS)] for t, run, rung in rungs)
+    splits = []
+    for name in (f"{split}: {band}" for split, bands in BANDS.items() for band in bands):
+        found = (full[s]["splits"][name] for s in SETS)
+        splits.append([name.capitalize(), *(f"{ranks(f)} ({f['n']})" for f in found)])
+    headings = ["", *map(str.capitalize, SETS)]
+    return {"ladder": table(headings, ladder), "splits": table(headings, splits)}
+
+
+if __name__ == "__main__":
+    for tables in (entities, roles, lookup):
+        fill(Path("docs", f"{tables.__name__}.md"), tables())
