@@ -295,8 +295,8 @@ commands:
       - >-
         python -m spacy train configs/ner_static.cfg --output training/resume-static --gpu-id ${vars.gpu_id}
         --paths.train corpus/resume/train.spacy --paths.dev corpus/resume/dev.spacy
-        --paths.vectors ${vars.vectors} --vars.steps 1800 --vars.eval_every 300
-        --corpora.train.augmenter.copies 0
+        --paths.vectors ${vars.vectors} --vars.steps 1600 --vars.eval_every 400
+        --corpora.train.augmenter.copies 1
       - >-
         python -m spacy evaluate training/resume-static/model-best corpus/resume/test.spacy
         --output metrics/resume-static.json --gpu-id ${vars.gpu_id}
@@ -325,7 +325,7 @@ commands:
         python -m spacy train configs/ner.cfg --output training/weibo --gpu-id ${vars.gpu_id}
         --paths.train corpus/weibo/train.spacy --paths.dev corpus/weibo/dev.spacy
         --paths.vectors ${vars.vectors} --paths.cache ${vars.cache}
-        --vars.encoder ${vars.encoder} --vars.steps 400
+        --vars.encoder ${vars.encoder} --vars.steps 340 --vars.eval_every 170
       - >-
         python -m spacy evaluate training/weibo/model-best corpus/weibo/test.spacy
         --output metrics/weibo.json --gpu-id ${vars.gpu_id}

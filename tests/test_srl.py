@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy_wsd_gcn import InputError
 from spacy_wsd_gcn.attributes import other_annotations
 from spacy_wsd_gcn.formats.propositions import read_propositions
-from spacy_wsd_gcn.srl.frames import choose_arguments, widen
+from spacy_wsd_gcn.srl.frames import choose_arguments, widen, with_object
 
 TREE = ["1\t貓\t_\tNOUN\tNN\t_\t2\tnsubj", "2\t吃\t_\tVERB\tVV\t_\t0\troot"]
 FRAME = {"predicate": 1, "arguments": [{"role": "A0", "head": 0, "start": 0, "end": 1}]}
@@ -72,6 +72,12 @@ def test_a_clause_is_one_argument_and_core_roles_do_not_repeat():
         ("A0", "我"),
         ("A1", "他 会 来"),
     ]
+
+
+def test_an_object_with_no_role_becomes_a1(srl):
+    doc = srl("小猫吃了鱼。")
+    (frame,) = doc._.srl
+    assert with_object(doc, {**frame, "arguments": frame["arguments"][:1]}) == frame
 
 
 def write(path, *sentences):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 
-from ..attributes import Argument, covering
+from ..attributes import Argument, Frame, covering
 from ..errors import InputError
 
 _REACH = 60
@@ -40,6 +40,14 @@ def choose_arguments(predicate: Token, guesses: Iterable[tuple[Token, str]]) -> 
         if not any(_conflict(argument, other) for other in chosen):
             chosen.append(argument)
     return sorted(chosen, key=lambda argument: argument["start"])
+
+
+def with_object(doc: Doc, frame: Frame) -> Frame:
+    """A direct object left with no role becomes A1, if that is free. Projected labels miss many."""
+    predicate = doc[frame["predicate"]]
+    guesses = [(doc[argument["head"]], argument["role"]) for argument in frame["arguments"]]
+    guesses += [(child, "A1") for child in predicate.children if child.dep_ in ("dobj", "obj")]
+    return Frame(predicate=predicate.i, arguments=choose_arguments(predicate, guesses))
 
 
 def _conflict(first: Argument, second: Argument) -> bool:

@@ -16,7 +16,7 @@ from ..layers.lookup import hashes, integers, static_vectors
 from ..lexicon.script import lowercase
 from ..lexicon.segment import Passage
 from ..loading import find_component
-from .frames import choose_arguments, context_of, find_predicates, gold_frames
+from .frames import choose_arguments, context_of, find_predicates, gold_frames, with_object
 from .network import Inputs
 
 _TOKENS_PER_BATCH = 2048
@@ -130,10 +130,11 @@ class RoleLabeller(TextPipe):
         frames = self.label(
             (d, own or find_predicates(d)) for d, own in zip(docs, given, strict=True)
         )
-        return [
-            [frame for frame in found if own or frame["arguments"]]
-            for found, own in zip(frames, given, strict=True)
-        ]
+        for doc, found, own in zip(docs, frames, given, strict=True):
+            if not own:
+                whole = (with_object(doc, f) if "A1" in self.labels else f for f in found)
+                found[:] = [frame for frame in whole if frame["arguments"]]
+        return frames
 
     def set_annotations(self, docs: Iterable[Doc], frames: Iterable[list[Frame]]) -> None:
         for doc, found in zip(docs, frames, strict=True):
