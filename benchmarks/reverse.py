@@ -19,7 +19,7 @@ from spacy_wsd_gcn.reverse.scorer import WORST_RANK, summarize
 
 CORPUS = Path("corpus/reverse")
 SETS = ("seen", "unseen", "independent")
-LADDER = ("word", "pos", "morpheme", "cilin", "sememe", "gloss", "text", "frequency")
+LADDER = ("word", "pos", "morpheme", "cilin", "sememe", "gloss", "text")
 BANDS = {
     "senses": {"1": 1, "2": 2, "3 or more": 10**9},
     "frequency": {"under 10": 9, "10 to 999": 999, "1,000 or more": 10**9},

@@ -49,8 +49,9 @@ def test_a_users_inventory_from_the_command_line(cli, tmp_path):
     assert [match["word"] for match in json.loads(output)["matches"]] == ["失言", "企鹅"]
 
 
-def test_a_word_with_no_gloss_keeps_its_rank():
+@pytest.mark.parametrize("own, order", [(4, "乙丙甲"), (2, "丙乙甲"), (0, "丙甲乙")])
+def test_a_word_with_no_gloss_keeps_its_rank(own, order):
     senses = [Sense(f"{w}.1", w, gloss=g) for w, g in zip("甲乙丙", ["一", "", "三"], strict=True)]
-    channels = Channels({"word": numpy.float32([3, 2, 1])}, {"text": numpy.float32([9, 0, 5])})
-    first, bare, last = Index(Inventory(senses)).rank(channels).words
-    assert first > bare >= last
+    channels = Channels({"word": numpy.float32([3, own, 1])}, {"text": numpy.float32([5, 0, 9])})
+    scores = Index(Inventory(senses)).rank(channels).words
+    assert "".join("甲乙丙"[i] for i in (-scores).argsort()) == order

@@ -66,7 +66,7 @@ def test_saving_changes_no_result(model, dictionary):
 def test_a_match_shows_its_channels(dictionary):
     first = dictionary.lookup("用中藥的醫生")[0]
     assert (first.word, first.gloss) == ("中醫", "用中藥的醫生")
-    assert set(first.channels) == {*CHANNELS, "text", "frequency"}
+    assert set(first.channels) == {*CHANNELS, "text"}
     assert sum(first.channels.values()) == pytest.approx(first.score, abs=1e-4)
 
 
@@ -81,7 +81,7 @@ def test_filters_and_switches(dictionary):
 @pytest.mark.parametrize("channel", CHANNELS[:-1])
 def test_each_channel_learns_alone(start, channel):
     nlp, _ = train(start(**{f"{MODEL}.channels": [channel], f"{MODEL}.negatives": None}))
-    matches = ReverseDictionary(nlp).lookup("一种水果", without=["text", "frequency"])
+    matches = ReverseDictionary(nlp).lookup("一种水果", without=["text"])
     scores = {match.word: match.score for match in matches}
     assert scores["苹果"] > scores["工作"]
 

@@ -9,11 +9,16 @@ from ..layers.lookup import Vocabulary, find
 
 
 class Bags(NamedTuple):
-    """The values that C candidates have, as indices into the distinct ones."""
+    """The values that C candidates have, as indices into the F distinct ones.
+
+    A candidate with none has the index F, which stands for the mean of the other candidates.
+    """
 
     distinct: Tensor  # (F), rows of the head's table
     members: Tensor  # (M), the candidates' values end to end
-    sizes: Tensor  # (C)
+    weights: Tensor  # (M), which add up to 1 for each candidate
+    starts: Tensor  # (C)
+    shares: Tensor  # (F), each value's part in the mean
 
 
 class PropertyHead(nn.Module):
@@ -35,8 +40,16 @@ class PropertyHead(nn.Module):
         """keys: (C, slots), hashes padded with 0."""
         rows = find(self.values.known, keys)
         known = rows > 0
-        distinct, members = rows[known].unique(return_inverse=True)
-        return Bags(distinct, members, known.sum(1))
+        distinct, found = rows[known].unique(return_inverse=True)
+        lacking = ~known.any(1, keepdim=True)
+        used = torch.cat([known, lacking], dim=1)
+        members = rows.new_full(used.shape, len(distinct))
+        members[:, :-1][known] = found
+        sizes = used.sum(1)
+        weights = sizes.reciprocal().repeat_interleave(sizes)
+        totals = torch.bincount(members[used], weights, minlength=len(distinct) + 1)[:-1]
+        shares = totals / totals.sum().clamp(min=1)
+        return Bags(distinct, members[used], weights, sizes.cumsum(0) - sizes, shares)
 
     def table(self, bags: Bags) -> Tensor:
         """(F, width)"""
@@ -44,9 +57,7 @@ class PropertyHead(nn.Module):
 
     def forward(self, predicted: Tensor, bags: Bags) -> Tensor:
         """Scores of the distinct values (B, F) -> scores of the candidates (B, C)."""
-        starts = bags.sizes.cumsum(0) - bags.sizes
-        by_value = predicted.T.contiguous() * self.log_weight.exp()
-        sums = nn.functional.embedding_bag(bags.members, by_value, starts, mode="sum")
-        scores = sums / bags.sizes.clamp(min=1)[:, None]
-        lacking = (bags.sizes == 0)[:, None]
-        return torch.where(lacking, scores.sum(0) / (~lacking).sum().clamp(min=1), scores).T
+        by_value = torch.cat([predicted.T, (predicted @ bags.shares)[None]]) * self.log_weight.exp()
+        return nn.functional.embedding_bag(
+            bags.members, by_value, bags.starts, mode="sum", per_sample_weights=bags.weights
+        ).T

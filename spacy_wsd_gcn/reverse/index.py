@@ -50,13 +50,19 @@ class Index:
         if pos:
             senses[self.pos != pos.upper()] = -numpy.inf
         words = own + numpy.maximum.reduceat(senses, self.starts[:-1])
-        if channels.of_words and self._bare.any():
-            # Having no gloss is no evidence, so such a word keeps the rank that the rest give it.
-            allowed = numpy.isfinite(words)
-            by_rank = numpy.empty_like(words)
-            by_rank[numpy.where(allowed, own, words).argsort()] = numpy.sort(words)
-            words = numpy.where(self._bare, by_rank, words)
+        if channels.of_words and channels.of_senses and self._bare.any():
+            self._place_bare(words, own)
         return Ranking(words, senses)
+
+    def _place_bare(self, words: Scores, own: Scores) -> None:
+        """Having no gloss is no evidence, so such a word keeps the rank that the rest give it."""
+        order = own.argsort()
+        order = order[numpy.isfinite(words[order])]
+        bare = self._bare[order]
+        if len(others := numpy.sort(words[order[~bare]])):
+            ranks = numpy.concatenate([[-1], numpy.flatnonzero(~bare), [len(order)]])
+            scores = numpy.concatenate([others[:1] - 1, others, others[-1:] + 1])
+            words[order[bare]] = numpy.interp(numpy.flatnonzero(bare), ranks, scores)
 
     def best_sense(self, word: int, ranking: Ranking) -> int:
         start, end = self.starts[word : word + 2]

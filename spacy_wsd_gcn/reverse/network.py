@@ -128,16 +128,15 @@ class ReverseNetwork(Network):
         """Each channel's logits (B, C). Those of Cilin's levels are added up."""
         scores = {}
         if "word" in self.settings.channels:
-            scores["word"] = (_SCALE * descriptions.vectors) @ candidates.vectors.T
+            queries = descriptions.vectors.to(candidates.vectors)
+            scores["word"] = _SCALE * (queries @ candidates.vectors.T).float()
         for kind, bags in candidates.bags.items():
             table = candidates.tables[kind]
-            if not len(table):
-                predicted = table.new_zeros(len(descriptions.lengths), 1)
-            elif kind in _PER_TOKEN:
+            if kind in _PER_TOKEN:
                 predicted = self._best_token(kind, descriptions, table)
             else:
                 predicted = descriptions.sentences @ table.T / self.settings.hidden**0.25
-            if kind == "morpheme" and len(table):
+            if kind == "morpheme":
                 predicted = predicted + self._copied(descriptions, bags)
             channel, own = kind.rstrip("0123456789"), self.heads[kind](predicted.float(), bags)
             scores[channel] = scores[channel] + own if channel in scores else own

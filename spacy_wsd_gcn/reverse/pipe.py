@@ -21,7 +21,6 @@ from ..layers import weights
 from ..layers.lookup import integers
 from ..layers.shim import running
 from ..lexicon.inventory import Inventory
-from ..lexicon.segment import frequency
 from . import reading
 from .corpus import Pair, pairs_of
 from .index import Channels, Index, Search, standardized
@@ -31,7 +30,7 @@ from .text_index import TextIndex
 
 VECTORS_FILE = "index.safetensors"
 # The trained channels are logits. The others' weights were chosen on dev data.
-_WEIGHTS = {"gloss": 3.0, "text": 0.3, "frequency": 0.3}
+_WEIGHTS = {"gloss": 5.0, "text": 11.0}
 
 
 class DescriptionModel(TextPipe):
@@ -128,7 +127,7 @@ class DescriptionModel(TextPipe):
         return {f"lookup_{name}": value for name, value in summarize(ranks.tolist()).items()}
 
     def _embed(self, index: Index) -> dict[str, Tensor]:
-        """Vectors are rounded as they will be saved, so that saving changes no result."""
+        """Vectors have half precision, since reading them is most of a lookup's ranking time."""
         network = self.model.network
         is_known = index is self._index and self._pretrained is not None
         pretrained, tensors = (
@@ -139,7 +138,6 @@ class DescriptionModel(TextPipe):
         if "gloss" in self.labels:
             glosses = [sense.gloss for sense in index.senses]
             tensors["glosses"] = reading.gloss_vectors(self.model, glosses).half()
-        tensors["frequency"] = torch.tensor([frequency(word) for word in index.words]).log1p()
         return tensors
 
     def _own_tensors(self) -> dict[str, Tensor]:
@@ -151,9 +149,9 @@ class DescriptionModel(TextPipe):
         self.check_ready()
         index = self.index if inventory is None else Index(inventory)
         tensors = self._own_tensors() if inventory is None else self._embed(index)
-        network, prior = self.model.network, tensors["frequency"].cpu().numpy()
+        network = self.model.network
         with running(network, is_train=False):
-            candidates = network.prepare(tensors["words"].float(), tensors)
+            candidates = network.prepare(tensors["words"], tensors)
 
         def encode(text: str) -> Callable[[], Channels]:
             description = self.model.predict(reading.collate(self.model, [text]))
@@ -162,16 +160,18 @@ class DescriptionModel(TextPipe):
             def score() -> Channels:
                 logits = network.score(description, candidates)
                 of_words = {k: (own[0] - own.mean()).cpu().numpy() for k, own in logits.items()}
-                of_senses = {"text": standardized(index.text.scores(text))}
+                matching = index.text.scores(text)
+                of_senses = {"text": matching / max(matching.max(), 1e-9)}
                 if "glosses" in tensors:
                     cosines = tensors["glosses"].mv(description.vectors[0].half())
                     of_senses["gloss"] = standardized(cosines.float().cpu().numpy())
-                return Channels({**of_words, "frequency": prior}, of_senses)
+                return Channels(of_words, of_senses)
 
             return score
 
-        used = [*self.labels, "text", "frequency"]
-        return Search(index, encode, {name: _WEIGHTS.get(name, 1.0) for name in used})
+        return Search(
+            index, encode, {name: _WEIGHTS.get(name, 1.0) for name in (*self.labels, "text")}
+        )
 
     def dump(self) -> tuple[dict[str, Any], Files]:
         state, files = super().dump()
