@@ -282,7 +282,7 @@ commands:
         python -m spacy train configs/ner.cfg --output training/resume --gpu-id ${vars.gpu_id}
         --paths.train corpus/resume/train.spacy --paths.dev corpus/resume/dev.spacy
         --paths.vectors ${vars.vectors} --paths.cache ${vars.cache}
-        --vars.encoder ${vars.encoder} --vars.steps 600 --vars.eval_every 300
+        --vars.encoder ${vars.encoder} --vars.steps 480 --vars.eval_every 480
       - >-
         python -m spacy evaluate training/resume/model-best corpus/resume/test.spacy
         --output metrics/resume.json --gpu-id ${vars.gpu_id}

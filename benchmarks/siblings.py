@@ -33,12 +33,13 @@ NER_ABLATIONS: dict[str, dict[str, Any]] = {
     "no-crf": {f"{NER}.crf": False},
     **{f"steps-{n}": {f"{NER}.steps": n} for n in (1, 2, 3)},
 }
+NO_PARSER = {"nlp.pipeline": ["srl_gcn"], "training.frozen_components": []}
 SRL_VARIANTS = {
     "gcn": ({}, (0, 1, 2)),
     "no-gcn": ({f"{SRL}.gcn_layers": 0}, (0, 1, 2)),
     "no-gates": ({f"{SRL}.gates": False}, (0,)),
     "two-layers": ({f"{SRL}.gcn_layers": 2}, (0,)),
-    "gold-trees": ({"vars.gold_trees": True}, (0,)),
+    "gold-trees": ({"vars.gold_trees": True, **NO_PARSER}, (0,)),
 }
 
 
@@ -51,6 +52,7 @@ def run(corpus: str, config: str, overrides: dict[str, Any]) -> dict[str, Any]:
         filled = load_config_from_str(stock.to_str(), paths | overrides)
     else:
         filled = load_config(f"configs/{config}.cfg", paths | overrides)
+        filled["components"] = {n: filled["components"][n] for n in filled["nlp"]["pipeline"]}
     with TemporaryDirectory() as folder:
         train(init_nlp(filled), Path(folder), stdout=io.StringIO())
         seconds = round(time.time() - start)

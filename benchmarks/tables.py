@@ -112,6 +112,11 @@ def robustness() -> str:
     return table(["Damage", "Points lost with no adversary", "With FreeLB"], rows)
 
 
+def probes() -> str:
+    (found,) = read("paper/probes.json")
+    return table(["Features", "Accuracy"], ([name, spread([x])] for name, x in found.items()))
+
+
 def plot() -> None:
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     for column, axes in enumerate(figure.subplots(1, 2, sharey=True)):
@@ -128,7 +133,7 @@ def plot() -> None:
 
 
 def main() -> None:
-    tables = {f.__name__: f() for f in (tuned, steps, variants, robustness)}
+    tables = {f.__name__: f() for f in (tuned, steps, variants, robustness, probes)}
     tables |= {corpus: ladder(corpus) for corpus in CORPORA}
     fill(PAGE, tables)
     plot()

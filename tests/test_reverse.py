@@ -124,3 +124,8 @@ def test_a_broken_glossary_names_its_line(tmp_path):
     (tmp_path / "glossary.txt").write_text("小猫/N/livestock|牲畜\n苹果 水果", "utf8")
     with pytest.raises(InputError, match="line 2"):
         read_sememes(tmp_path / "glossary.txt")
+
+
+def test_a_dictionary_saved_in_format_1_still_opens():
+    dictionary = ReverseDictionary.load(Path(__file__).parent / "saved" / "format-1-reverse")
+    assert dictionary.lookup("用中药的医生", without=["text"])[0].word == "中医"

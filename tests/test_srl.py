@@ -1,12 +1,13 @@
 import numpy
 import pytest
 import spacy
-from samples import PARSES, parsed_pipeline, role_examples
-from spacy.tokens import Doc
+from samples import PARSES, parsed_pipeline, role_examples, sample_parser
+from spacy.tokens import Doc, DocBin
 
 from spacy_wsd_gcn import InputError
 from spacy_wsd_gcn.attributes import other_annotations
 from spacy_wsd_gcn.formats.propositions import read_propositions
+from spacy_wsd_gcn.srl.corpus import make_parsed_corpus
 from spacy_wsd_gcn.srl.frames import choose_arguments, widen, with_object
 
 TREE = ["1\t貓\t_\tNOUN\tNN\t_\t2\tnsubj", "2\t吃\t_\tVERB\tVV\t_\t0\troot"]
@@ -78,6 +79,16 @@ def test_an_object_with_no_role_becomes_a1(srl):
     doc = srl("小猫吃了鱼。")
     (frame,) = doc._.srl
     assert with_object(doc, {**frame, "arguments": frame["arguments"][:1]}) == frame
+
+
+def test_gold_trees_refuse_a_parser_that_would_overwrite_them(tmp_path):
+    nlp = spacy.blank("zh")
+    DocBin(docs=[sample_parser(nlp("小猫吃了鱼。"))]).to_disk(tmp_path / "gold.spacy")
+    read = make_parsed_corpus(tmp_path / "gold.spacy", gold_trees=True)
+    assert next(read(nlp)).predicted[1].dep_ == "nsubj"
+    nlp.add_pipe("parser")
+    with pytest.raises(InputError, match="overwrite the gold trees"):
+        read(nlp)
 
 
 def write(path, *sentences):

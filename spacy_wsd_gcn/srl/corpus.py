@@ -9,6 +9,7 @@ from spacy.training import Example
 from spacy.util import get_package_path, is_package, registry
 
 from ..errors import InputError
+from ..loading import find_component
 
 
 @registry.readers("spacy_wsd_gcn.ParsedCorpus.v1")
@@ -17,13 +18,18 @@ def make_parsed_corpus(
 ) -> Callable[[Language], Iterator[Example]]:
     """Read a DocBin, and parse it once with the frozen components before `srl_gcn`.
 
-    With `gold_trees`, the corpus's own tokens and trees are used.
+    With `gold_trees`, the corpus's own tokens and trees are used, and there must be no parser.
     """
     parsed: list[Example] = []
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
             raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
+        if gold_trees and find_component(nlp, "parser"):
+            raise InputError(
+                "The parser would overwrite the gold trees. With gold_trees, take every component "
+                "but srl_gcn out of the config."
+            )
         if not parsed:
             references = list(DocBin().from_disk(path).get_docs(nlp.vocab))
             docs: Iterable[Doc] = (
