@@ -120,3 +120,11 @@ def test_labels_joined_to_their_treebank(tmp_path):
     with pytest.warns(UserWarning, match="1 sentences differ .* lines 6"):
         (doc,) = read_propositions(path, write(tmp_path / "ud.conllu", TREE, TREE))
     assert doc._.srl == [FRAME]
+
+
+@pytest.mark.parametrize(
+    "rows, message", [([], "no sentences"), ([TREE[0].replace("\t", " "), TREE[1]], "line 2")]
+)
+def test_no_line_is_dropped_in_silence(tmp_path, rows, message):
+    with pytest.raises(InputError, match=message):
+        list(read_propositions(write(tmp_path / "roles.conllu", rows)))

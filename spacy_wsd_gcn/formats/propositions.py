@@ -24,6 +24,8 @@ def read_propositions(path: Path, treebank: Path | None = None) -> Iterator[Doc]
     """Parsed Docs in simplified script, with `doc._.srl`. An argument's span is its head alone."""
     vocab, skipped = Vocab(), []
     sentences = list(_read_sentences(path))
+    if not sentences:
+        raise InputError(f"{path}: there are no sentences in it.")
     trees = list(_read_sentences(treebank)) if treebank else sentences
     if len(trees) != len(sentences):
         raise InputError(f"{path} has {len(sentences)} sentences, but {treebank} has {len(trees)}.")
@@ -61,6 +63,8 @@ def _read_sentences(path: Path) -> Iterator[tuple[int, Rows]]:
         elif rows and not line.strip():
             yield number - len(rows), rows
             rows = []
+        elif line.strip() and not re.match(r"#|\d+[-.]\d+\t", line):
+            raise InputError(f"{path}, line {number}: expected a token's number, then tabs.")
 
 
 def _make_doc(vocab: Vocab, rows: Rows, columns: tuple[int, ...]) -> Doc:

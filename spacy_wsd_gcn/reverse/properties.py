@@ -27,6 +27,8 @@ def read_sememes(path: Path) -> dict[str, list[str]]:
             raise InputError(
                 f"{path}, line {number}: expected word/POS/sememes, not {line[:40]!r}."
             )
+    if not sememes:
+        raise InputError(f"{path}: there are no sememes in it.")
     return {word: list(own) for word, own in sememes.items()}
 
 
