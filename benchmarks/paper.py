@@ -18,7 +18,6 @@ METRICS = Path("metrics/paper")
 MODEL, ADVERSARY = "components.wsd_gcn.model", "training.before_update"
 SEEDS = {"semeval": (0, 1, 2), "healthwsd": (0,)}
 FROZEN_STEPS = {"semeval": 108, "healthwsd": 222}
-EPSILONS = (0.02,)
 TUNED = {
     "semeval": {"vars.steps": 252, "vars.window": 128, "paths.train": "corpus/semeval/all.jsonl"},
     "healthwsd": {"vars.steps": 400},
@@ -79,13 +78,6 @@ def paper_runs() -> Iterator[tuple[str, partial]]:
                 yield f"{corpus}/{name}.{seed}", job
     for name, overrides in SINGLE_RUNS.items():
         yield f"semeval/{name}.0", partial(run, "semeval", "default", frozen("semeval") | overrides)
-    for epsilon in EPSILONS:
-        overrides = variant(algorithm="freelb") | {f"{ADVERSARY}.epsilon": epsilon}
-        for corpus in SEEDS:
-            job = partial(run, corpus, "default", frozen(corpus) | overrides)
-            if corpus == "semeval":
-                job = partial(job, extra=robustness.measure)
-            yield f"{corpus}/epsilon-{epsilon}.0", job
     yield "semeval/paper-input.0", partial(run, "semeval", "paper", {})
     job = partial(run, "semeval", "listener", {"vars.steps": 72}, frozen=["transformer"])
     yield "semeval/listener.0", job
