@@ -13,6 +13,7 @@ from spacy.training.loop import train
 from spacy.util import load_config
 
 from spacy_wsd_gcn import InputError, ReverseDictionary
+from spacy_wsd_gcn.benchmark import compare
 from spacy_wsd_gcn.layers.lookup import hashes
 from spacy_wsd_gcn.reverse.heads import PropertyHead
 from spacy_wsd_gcn.reverse.network import CHANNELS
@@ -129,3 +130,9 @@ def test_a_broken_glossary_names_its_line(tmp_path):
 def test_a_dictionary_saved_in_format_1_still_opens():
     dictionary = ReverseDictionary.load(Path(__file__).parent / "saved" / "format-1-reverse")
     assert dictionary.lookup("用中药的医生", without=["text"])[0].word == "中医"
+
+
+def test_the_benchmark_splits_a_lookups_time(model):
+    (times,) = compare([str(model[1])], ["一种水果"] * 3, document_length=0, encoder=None).values()
+    assert times["encode_ms"] + times["rank_ms"] == pytest.approx(times["latency_ms"])
+    assert "batch_cps" not in times

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy
 import torch
@@ -56,7 +56,7 @@ class DescriptionModel(TextPipe):
     @property
     def index(self) -> Index:
         self.check_ready()
-        return self._index  # type: ignore[return-value]
+        return cast(Index, self._index)
 
     def initialize(
         self,
@@ -95,8 +95,8 @@ class DescriptionModel(TextPipe):
         return self._rows[word]
 
     def _words(self, rows: list[int]) -> tuple[Tensor, dict[str, Tensor]]:
-        chosen, pretrained = integers(rows), self._pretrained
-        return pretrained[chosen], {k: keys[chosen] for k, keys in self._properties.items()}  # type: ignore[index]
+        chosen, pretrained = integers(rows), cast(Tensor, self._pretrained)
+        return pretrained[chosen], {k: keys[chosen] for k, keys in self._properties.items()}
 
     def _pairs(self, examples: Iterable[Example]) -> tuple[list[int], Batch]:
         pairs: list[Pair] = [pair for example in examples for pair in pairs_of(example)]
@@ -119,6 +119,8 @@ class DescriptionModel(TextPipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """By the trained channels alone, which need no pass over the stored glosses."""
         gold, batch = self._pairs(examples)
+        if not gold:
+            return {}
         network = self.model.network
         with running(network, is_train=False):
             candidates = network.prepare(network.project(self._pretrained), self._properties)
