@@ -88,6 +88,7 @@ workflows:
   healthwsd: [convert-healthwsd, fit-healthwsd, score-healthwsd]
   paper: [convert-semeval, convert-healthwsd, run-ablations, write-tables]
   seeds: [convert-semeval, convert-healthwsd, run-seeds, write-tables]
+  recipes: [convert-semeval, run-recipes, write-tables]
   builtin: [convert-semeval, convert-micls, score-builtin]
   resume: [convert-resume, fit-resume]
   weibo: [convert-weibo, fit-weibo]
@@ -162,8 +163,9 @@ commands:
       - >-
         python -m spacy train configs/default.cfg --output training/semeval --gpu-id ${vars.gpu_id}
         --paths.train corpus/semeval/all.jsonl --paths.dev corpus/semeval/dev.jsonl
-        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 252 --vars.window 128
-    deps: [configs/default.cfg, corpus/semeval/all.jsonl, corpus/semeval/dev.jsonl]
+        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 490 --vars.window 128
+        --paths.inventory senses/semeval.tsv
+    deps: [configs/default.cfg, corpus/semeval/all.jsonl, corpus/semeval/dev.jsonl, senses/semeval.tsv]
     outputs: [training/semeval/model-best]
 
   - name: score-semeval
@@ -203,8 +205,9 @@ commands:
       - >-
         python -m spacy train configs/default.cfg --output training/healthwsd --gpu-id ${vars.gpu_id}
         --paths.train corpus/healthwsd/train.jsonl --paths.dev corpus/healthwsd/dev.jsonl
-        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 400
-    deps: [configs/default.cfg, corpus/healthwsd/train.jsonl, corpus/healthwsd/dev.jsonl]
+        --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 644
+        --paths.inventory senses/healthwsd.tsv
+    deps: [configs/default.cfg, corpus/healthwsd/train.jsonl, corpus/healthwsd/dev.jsonl, senses/healthwsd.tsv]
     outputs: [training/healthwsd/model-best]
 
   - name: score-healthwsd
@@ -228,6 +231,13 @@ commands:
     script:
       - python -m benchmarks.paper seeds
     deps: [corpus/semeval/train.jsonl, corpus/healthwsd/train.jsonl]
+    no_skip: true
+
+  - name: run-recipes
+    help: Compare training recipes on a held-out third of SemEval's training set
+    script:
+      - python -m benchmarks.recipes
+    deps: [corpus/semeval/all.jsonl, senses/semeval.tsv]
     no_skip: true
 
   - name: write-tables

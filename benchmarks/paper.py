@@ -19,8 +19,8 @@ MODEL, ADVERSARY = "components.wsd_gcn.model", "training.before_update"
 SEEDS = {"semeval": (0, 1, 2), "healthwsd": (0,)}
 FROZEN_STEPS = {"semeval": 108, "healthwsd": 222}
 TUNED = {
-    "semeval": {"vars.steps": 252, "vars.window": 128, "paths.train": "corpus/semeval/all.jsonl"},
-    "healthwsd": {"vars.steps": 400},
+    "semeval": {"vars.steps": 490, "vars.window": 128, "paths.train": "corpus/semeval/all.jsonl"},
+    "healthwsd": {"vars.steps": 644},
 }
 
 Overrides = dict[str, Any]
@@ -74,7 +74,7 @@ def paper_runs() -> Iterator[tuple[str, partial]]:
                     run, corpus, "default", frozen(corpus) | overrides | {"system.seed": seed}
                 )
                 if corpus == "semeval" and name in ("attention", "freelb-3"):
-                    job = partial(job, extra=robustness.measure)
+                    job = partial(job, damage=robustness.measure)
                 yield f"{corpus}/{name}.{seed}", job
     for name, overrides in SINGLE_RUNS.items():
         yield f"semeval/{name}.0", partial(run, "semeval", "default", frozen("semeval") | overrides)
@@ -86,7 +86,7 @@ def paper_runs() -> Iterator[tuple[str, partial]]:
 def seed_runs() -> Iterator[tuple[str, partial]]:
     for seed in (1, 2):
         for corpus, settings in TUNED.items():
-            overrides = settings | {"system.seed": seed}
+            overrides = settings | {"paths.inventory": f"senses/{corpus}.tsv", "system.seed": seed}
             yield f"{corpus}/tuned.{seed}", partial(run, corpus, "default", overrides)
 
 

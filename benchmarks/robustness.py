@@ -1,4 +1,4 @@
-"""Accuracy on damaged copies of a test set. The target word itself is left alone."""
+"""Accuracy on damaged copies of held-out SemEval items. The target word itself is left alone."""
 
 import random
 from collections import Counter
@@ -9,6 +9,7 @@ from pypinyin import lazy_pinyin
 from spacy.language import Language
 
 from benchmarks.runs import corpus
+from spacy_wsd_gcn.formats.records import Record
 from spacy_wsd_gcn.lexicon.script import HAN, to_traditional
 from spacy_wsd_gcn.loading import find_wsd
 
@@ -27,8 +28,7 @@ def homophones() -> dict[str, list[str]]:
     return {c: [o for o in group if o != c][:5] for group in by_sound.values() for c in group}
 
 
-@cache
-def damaged(damage: str) -> list[tuple[str, int, int]]:
+def damaged(records: list[Record], damage: str) -> list[tuple[str, int, int]]:
     rng = random.Random(0)
 
     def spoil(character: str) -> str:
@@ -37,7 +37,7 @@ def damaged(damage: str) -> list[tuple[str, int, int]]:
         return "" if damage == "dropped" else rng.choice(homophones().get(character) or [character])
 
     items = []
-    for record in corpus("semeval", "test"):
+    for record in records:
         (start, end, _), text = record.spans[0], record.text
         if damage in ("homophones", "dropped"):
             before, after = ("".join(map(spoil, side)) for side in (text[:start], text[end:]))
@@ -47,20 +47,18 @@ def damaged(damage: str) -> list[tuple[str, int, int]]:
     return items
 
 
-def measure(nlp: Language) -> dict[str, dict[str, float]]:
+def measure(nlp: Language, records: list[Record]) -> dict[str, float]:
     rng, accuracies = random.Random(0), {}
     for damage in DAMAGES:
-        spans = [(nlp.make_doc(text), start, end) for text, start, end in damaged(damage)]
+        spans = [(nlp.make_doc(text), i, j) for text, i, j in damaged(records, damage)]
         if damage == "wrong tags":
             tokens = [token for doc, _, _ in spans for token in doc]
             tags = [token.tag_ for token in tokens]
             for token in rng.sample(tokens, int(TAG_RATE * len(tokens))):
                 token.tag_ = rng.choice(tags)
         by_word: dict[str, list[bool]] = {}
-        for record, scores in zip(
-            corpus("semeval", "test"), find_wsd(nlp).rank(spans), strict=True
-        ):
+        for record, scores in zip(records, find_wsd(nlp).rank(spans), strict=True):
             gold = record.spans[0].label
             by_word.setdefault(gold.split(".")[0], []).append(next(iter(scores), "") == gold)
         accuracies[damage] = fmean(map(fmean, by_word.values()))
-    return {"robustness": accuracies}
+    return accuracies

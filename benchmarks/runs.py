@@ -54,7 +54,7 @@ def run(
     name: str,
     config: str,
     overrides: dict[str, Any],
-    extra: Callable[[Language], dict[str, Any]] = lambda nlp: {},
+    damage: Callable[[Language, list[Record]], dict[str, float]] | None = None,
     frozen: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Train to the config's last step, and score that model. No checkpoint is chosen."""
@@ -70,4 +70,4 @@ def run(
         "dev_macro_acc": nlp.meta["performance"]["wsd_macro_acc"],
         "test": scores_of(predict(nlp, corpus(name, "test"))),
     }
-    return {**result, **extra(nlp)}
+    return {**result, "robustness": damage(nlp, corpus(name, "test"))} if damage else result

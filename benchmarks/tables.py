@@ -30,6 +30,26 @@ VARIANTS = {
     "paper-input": "The paper's input (`configs/paper.cfg`)",
     "listener": "Listener on a frozen transformer (`configs/listener.cfg`), one epoch",
 }
+# Each recipe's title, and the recipe that it changes.
+RECIPES = {
+    "plain": ("Four tuned layers, with no stages and no adversary", None),
+    "layers": ("Eight tuned layers", "plain"),
+    "rate": ("Adapters at three times the rate", "plain"),
+    "averages": ("Averaged weights", "plain"),
+    "built-in": ("Starting from the built-in model", "plain"),
+    "ridge": ("Starting from a linear probe", "plain"),
+    "syntax": ("Gated dependency edges", "plain"),
+    "full": ("The stages and FreeLB", "plain"),
+    "written": ("Written glosses and examples", "plain"),
+    "full-written": ("Those, with the stages and FreeLB", "written"),
+    "full-written-ridge": ("All these, starting from a linear probe", "full-written"),
+}
+FROZEN_RECIPES = {
+    "frozen-short": "One and a half epochs",
+    "frozen-ridge": "The same, starting from a linear probe",
+    "frozen": "Six epochs",
+    **{f"frozen-{e}": f"Six, with FreeLB at `epsilon = {e}`" for e in (0.03, 0.1, 0.3)},
+}
 BASELINES = {
     "frequent": "Most frequent sense",
     "nearest-mean": "Nearest mean",
@@ -45,12 +65,12 @@ def score(found: list[Run], key: str = "macro_acc") -> str:
     return spread([run["test"][key] for run in found])
 
 
-def p_value(first: list[Run], second: list[Run]) -> str:
-    """A paired permutation test on each test item's share of right answers over the seeds."""
+def p_value(first: list[Run], second: list[Run], split: str = "test") -> str:
+    """A paired permutation test on each item's share of right answers over the seeds."""
     if not (first and second):
         return ""
     a, b = (
-        numpy.mean([list(map(int, r["test"]["right"])) for r in rs], 0) for rs in (first, second)
+        numpy.mean([list(map(int, r[split]["right"])) for r in rs], 0) for rs in (first, second)
     )
     differences = (a - b)[a != b]
     if len(differences) < 2:
@@ -117,6 +137,35 @@ def probes() -> str:
     return table(["Features", "Accuracy"], ([name, spread([x])] for name, x in found.items()))
 
 
+def recipe(name: str) -> list[Run]:
+    return read(f"paper/recipes/{name}.json")
+
+
+def held_out(run: Run) -> list[str]:
+    return [spread([run["held_out"]["macro_acc"]]), f"{run['held_out']['log_loss']:.3f}"]
+
+
+def recipes() -> str:
+    rows = (
+        [title, *held_out(run), p_value([run], recipe(base), "held_out") if base else ""]
+        for name, (title, base) in RECIPES.items()
+        for run in recipe(name)
+    )
+    return table(["Recipe", "Accuracy", "Log loss", "p"], rows)
+
+
+def frozen() -> str:
+    def losses(run: Run) -> list[str]:
+        return [spread([run["held_out"]["macro_acc"] - run["robustness"][d]]) for d in DAMAGES[:2]]
+
+    rows = (
+        [title, *held_out(run), *losses(run)]
+        for name, title in FROZEN_RECIPES.items()
+        for run in recipe(name)
+    )
+    return table(["Training", "Accuracy", "Log loss", "Lost to homophones", "To drops"], rows)
+
+
 def plot() -> None:
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     for column, axes in enumerate(figure.subplots(1, 2, sharey=True)):
@@ -133,7 +182,9 @@ def plot() -> None:
 
 
 def main() -> None:
-    tables = {f.__name__: f() for f in (tuned, steps, variants, robustness, probes)}
+    tables = {
+        f.__name__: f() for f in (tuned, steps, variants, robustness, probes, recipes, frozen)
+    }
     tables |= {corpus: ladder(corpus) for corpus in CORPORA}
     fill(PAGE, tables)
     plot()

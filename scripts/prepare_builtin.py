@@ -10,18 +10,14 @@ import rjieba
 
 from spacy_wsd_gcn.formats.inventories import dump_senses, read_senses
 from spacy_wsd_gcn.formats.records import Label, Record, write_records
-from spacy_wsd_gcn.lexicon.inventory import NO_SENSE, Inventory, locate
+from spacy_wsd_gcn.lexicon.inventory import NO_SENSE, Inventory
 from spacy_wsd_gcn.lexicon.segment import segment
+from spacy_wsd_gcn.wsd.corpus import example_record
 from spacy_wsd_gcn.wsd.storage import DATA
 
 HELD_OUT_WORDS = 40
 FRAGMENTS_PER_WORD = 2
 COMMON_WORD = 500
-
-
-def labelled(word: str, example: str, label: str) -> Record:
-    text, start, end = locate(word, example)
-    return Record(text, "", [Label(start, end, label)])
 
 
 def fragments(inventory: Inventory, texts: list[str]) -> Iterator[Record]:
@@ -50,7 +46,7 @@ def main(out: Path) -> None:
     senses, train, dev = [], [], []
     for sense in inventory.values():
         kept = kept_examples.get(sense.word, 0)
-        uses = [labelled(sense.word, example, sense.id) for example in sense.examples[kept:]]
+        uses = [example_record(sense.word, example, sense.id) for example in sense.examples[kept:]]
         (dev if sense.word in kept_examples else train).extend(uses)
         senses.append(replace(sense, examples=sense.examples[:kept]))
     texts = [record.text for record in rng.sample(train, len(train))]
@@ -58,7 +54,7 @@ def main(out: Path) -> None:
     for line in (DATA / "counterexamples.txt").read_text("utf8").splitlines():
         word = line[line.index("[") + 1 : line.index("]")]
         if word not in kept_examples:
-            train.append(labelled(word, line, NO_SENSE))
+            train.append(example_record(word, line, NO_SENSE))
     write_records(out / "train.jsonl", train)
     write_records(out / "dev.jsonl", dev)
     (out / "inventory.jsonl").write_bytes(dump_senses(senses))

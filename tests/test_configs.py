@@ -1,18 +1,22 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import spacy
 import torch
-from samples import SENSES, TEXTS, records, tags
+from samples import LABELLED, SENSES, TEXTS, records, tags
 from spacy.cli.evaluate import evaluate
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_config
+from spacy.util import load_config, resolve_dot_names
+from thinc.api import Adam
 
 from spacy_wsd_gcn import InputError
+from spacy_wsd_gcn.formats.inventories import dump_senses, read_senses
 from spacy_wsd_gcn.formats.readers import read_labelled
 from spacy_wsd_gcn.formats.records import write_records
 from spacy_wsd_gcn.wsd.corpus import make_example
+from spacy_wsd_gcn.wsd.gold import collect_senses
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 
@@ -73,3 +77,50 @@ def test_a_listener_refuses_missing_or_foreign_data(start):
     doc._.trf_data = nlp(TEXTS[2])._.trf_data
     with pytest.raises(InputError, match="not from the transformer"):
         wsd(doc)
+
+
+def test_the_saved_pipeline_has_the_averaged_weights(start, tmp_path):
+    nlp = start("default", **{"training.optimizer.use_averages": True})
+    _, path = train(nlp, tmp_path)
+    last, saved = (n.get_pipe("wsd_gcn").model.network.vectors for n in (nlp, spacy.load(path)))
+    assert not torch.equal(last, saved)
+    assert torch.allclose(last, saved, atol=0.01)
+
+
+def test_tagging_follows_the_weights_into_and_out_of_their_averages(make_nlp):
+    nlp, optimizer = make_nlp(), Adam(0.003, use_averages=True)
+    examples = [make_example(nlp, record) for record in records(LABELLED)]
+    nlp.initialize(lambda: examples)
+    for _ in range(20):
+        nlp.update(examples, sgd=optimizer)
+
+    def scores(nlp):
+        return nlp.get_pipe("wsd_gcn").rank([(nlp.make_doc("他学中医"), 2, 4)])
+
+    last = scores(nlp)
+    with nlp.use_params(optimizer.averages):
+        averaged, copy = scores(nlp), make_nlp().from_bytes(nlp.to_bytes())
+    assert scores(copy) == averaged != last == scores(nlp)
+
+
+def test_the_inventory_adds_its_examples_of_the_labelled_words(start, tmp_path):
+    described = [
+        {"id": "中医.novel", "word": "中医", "examples": ["他看了[中医]"]},
+        {"id": "他.he", "word": "他", "examples": ["[他]学"]},
+    ]
+    labelled = [replace(sense, gloss="药") for sense in collect_senses(records(LABELLED))]
+    (tmp_path / "senses.jsonl").write_bytes(dump_senses(labelled + read_senses(described)))
+    nlp = start("default", **{"paths.inventory": str(tmp_path / "senses.jsonl")})
+    readers = resolve_dot_names(nlp.config.interpolate(), ["corpora.train", "corpora.dev"])
+    train_texts, dev_texts = ([example.text for example in read(nlp)] for read in readers)
+    assert train_texts == [*dev_texts, "他看了中医"]
+
+
+def test_the_ridge_start_fits_the_training_data_better_than_the_means(make_nlp):
+    def first_loss(ridge):
+        nlp = make_nlp()
+        examples = [make_example(nlp, record) for record in records(LABELLED)]
+        nlp.get_pipe("wsd_gcn").initialize(lambda: examples, ridge=ridge)
+        return nlp.get_pipe("wsd_gcn").update(examples)["wsd_gcn"]
+
+    assert first_loss(True) < first_loss(False)

@@ -28,13 +28,37 @@ class TorchShim(PyTorchShim):
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self._model.named_parameters():
             if parameter.grad is not None:
-                # A table that has grown must not meet the optimizer's old moments.
-                key = (self.id, f"{name}{tuple(parameter.shape)}")
+                key = self._key(name, parameter)
                 arrays = cast(Any, (torch2xp(parameter.data), torch2xp(parameter.grad)))
                 scale = prod(s for start, s in self.rate_scales.items() if name.startswith(start))
                 weights, _ = optimizer(key, *arrays, lr_scale=scale)
                 parameter.data = xp2torch(weights, device=parameter.device)
                 parameter.grad = None
+
+    @contextmanager
+    def use_params(self, params: Mapping[Any, Any]) -> Iterator[None]:
+        """Use the optimizer's averages for a while."""
+        averages = {
+            parameter: xp2torch(params[key].copy(), device=parameter.device)
+            for name, parameter in self._model.named_parameters()
+            if (key := self._key(name, parameter)) in params
+        }
+        originals = {parameter: parameter.data for parameter in averages}
+        self._assign(averages)
+        try:
+            yield
+        finally:
+            self._assign(originals)
+
+    def _assign(self, values: Mapping[torch.nn.Parameter, torch.Tensor]) -> None:
+        for parameter, data in values.items():
+            parameter.data = data
+        if values:
+            self._model.eval()  # It tells the module to drop what it derived from its weights.
+
+    def _key(self, name: str, parameter: torch.Tensor) -> tuple[int, str]:
+        # A table that has grown must not meet the optimizer's old moments.
+        return self.id, f"{name}{tuple(parameter.shape)}"
 
     def to_bytes(self) -> bytes:
         return self._model.to_bytes()

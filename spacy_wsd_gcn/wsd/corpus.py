@@ -1,7 +1,7 @@
 """Reading and batching training data."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from spacy.language import Language
@@ -9,8 +9,10 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..errors import InputError
+from ..formats.inventories import read_senses
 from ..formats.readers import read_labelled
-from ..formats.records import PLACE_KEY, Record
+from ..formats.records import PLACE_KEY, Label, Record
+from ..lexicon.inventory import Inventory, Sense, locate
 from ..lexicon.script import fold
 from .gold import read_gold, word_of
 
@@ -21,14 +23,40 @@ def make_example(nlp: Language, record: Record) -> Example:
     return Example(nlp.make_doc(record.text), reference)
 
 
+def example_record(word: str, example: str, label: str) -> Record:
+    text, start, end = locate(word, example)
+    return Record(text, f"an example of {label}", [Label(start, end, label)])
+
+
+def inventory_records(senses: Iterable[Sense], records: Sequence[Record]) -> list[Record]:
+    """The examples of the words that the records label. Other words would crowd them out."""
+    inventory = Inventory(senses)
+    labels = {span.label for record in records for span in record.spans}
+    words = {fold(inventory[label].word) for label in labels if label in inventory}
+    return [
+        example_record(sense.word, example, sense.id)
+        for sense in inventory.values()
+        if fold(sense.word) in words
+        for example in sense.examples
+    ]
+
+
 @registry.readers("spacy_wsd_gcn.Corpus.v1")
-def make_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
-    """Read any labelled format. Unlike `spacy.Corpus`, it never splits a text or drops a label."""
+def make_corpus(
+    path: Path | None, inventory: Path | None = None
+) -> Callable[[Language], Iterator[Example]]:
+    """Read any labelled format. Unlike `spacy.Corpus`, it never splits a text or drops a label.
+
+    An `inventory` adds its examples of the file's words.
+    """
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
             raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
-        return (make_example(nlp, record) for record in read_labelled(Path(path)) if record.text)
+        records = read_labelled(Path(path))
+        if inventory:
+            records += inventory_records(read_senses(inventory), records)
+        return (make_example(nlp, record) for record in records if record.text)
 
     return read
 

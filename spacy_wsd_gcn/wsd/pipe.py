@@ -188,9 +188,16 @@ class SenseTagger(Component):
         )
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        ridge: bool = False,
     ) -> None:
-        """Check the gold labels and, unless a built-in model is in use, start from new weights."""
+        """Check the gold labels and, unless a built-in model is in use, start from new weights.
+
+        Sense vectors start at the mean of their uses or, with `ridge`, at a linear probe.
+        """
         examples = list(get_examples())
         validate_get_examples(lambda: examples, "SenseTagger.initialize")
         if self._pretrained:
@@ -206,7 +213,7 @@ class SenseTagger(Component):
                 )
             targets = list(gold.gold_targets(examples, Inventory(senses), self._read_doc))
             table = self._table = SenseTable(self.model, self._read_text)
-            training.start(table, senses, targets, learn=self._learn)
+            training.start(table, senses, targets, learn=self._learn, ridge=ridge)
         for target in targets:
             if target.label != NO_SENSE:
                 table.usage.observe(target.passage, target.start, target.end, target.word)

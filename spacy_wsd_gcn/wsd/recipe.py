@@ -19,6 +19,7 @@ from ..formats.inventories import dump_senses, read_senses
 from ..formats.records import Record, write_records
 from ..lexicon.inventory import Inventory, Sense
 from ..lexicon.script import fold
+from .corpus import inventory_records
 from .gold import collect_senses
 from .storage import DATA
 
@@ -79,7 +80,9 @@ def train_pipeline(
     gpu_id: int,
 ) -> Language:
     config = load_config(DATA / "default.cfg")
-    batches = math.ceil(len(train_records) / config["training"]["batcher"]["size"])
+    senses = read_senses(inventory) if inventory else []
+    n_texts = len(train_records) + (0 if base else len(inventory_records(senses, train_records)))
+    batches = math.ceil(n_texts / config["training"]["batcher"]["size"])
     config["vars"]["steps"] = max(epochs * batches, _MIN_STEPS)
     config["vars"]["encoder"] = encoder or config["vars"]["encoder"]
     config["training"]["logger"] = {"@loggers": "spacy.ConsoleLogger.v3", "progress_bar": "train"}
@@ -87,10 +90,10 @@ def train_pipeline(
     if lang != "zh":
         config["nlp"].update(lang=lang, tokenizer={"@tokenizers": "spacy.Tokenizer.v1"})
         component["segmenter"] = "tokens"
-    senses = read_senses(inventory) if inventory else []
     if base:
         senses = senses_over_built_in(train_records, senses)
         component.update(pretrained=base, replace=True)
+        config["corpora"]["train"]["inventory"] = None  # The vectors start from those examples.
     with TemporaryDirectory() as folder:
         paths = {name: Path(folder, f"{name}.jsonl") for name in ("train", "dev")}
         write_records(paths["train"], train_records)

@@ -1,25 +1,36 @@
 """The first weights of a model, and one training step."""
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+import torch
 from spacy.tokens import Doc
+from torch.nn.functional import one_hot
 
+from ..layers.lookup import integers
 from ..lexicon.inventory import NO_SENSE, Sense
 from .adversarial import Adversary
 from .batch import hash_features
 from .losses import episode_loss, table_loss
+from .network import SCALE
 from .senses import SenseTable
 from .targets import Target
 
-_EXAMPLES_TO_START = 16
+_USES_TO_COMPOSE, _USES_TO_FIT = 16, 256
+_MARGIN, _PENALTY = 6.0, 0.08
 
 
 def start(
-    table: SenseTable, senses: Sequence[Sense], targets: Sequence[Target], *, learn: str
+    table: SenseTable,
+    senses: Sequence[Sense],
+    targets: Sequence[Target],
+    *,
+    learn: str,
+    ridge: bool,
 ) -> None:
-    """Build the model, and start each sense's vector at the mean of what describes it."""
+    """Build the model, and fit the sense vectors to the encoder as it stands."""
     model, network = table.model, table.model.network
     rejects = any(target.label == NO_SENSE for target in targets)
     network.settings = replace(network.settings, rejects=rejects)
@@ -29,16 +40,47 @@ def start(
     table.add(senses, lazy=True)
     if learn == "network":
         return
-    by_sense: dict[str, list[Target]] = {}
+    by_word: dict[str, dict[str, list[Target]]] = {}
     for target in targets:
-        by_sense.setdefault(target.label, []).append(target)
-    sample = [
-        # The components before this one have not seen the training Docs yet.
-        replace(target, passage=table.read(target.passage.text))
-        for group in by_sense.values()
-        for target in group[:: -(-len(group) // _EXAMPLES_TO_START)]
-    ]
-    table.refresh(table.inventory.words, sample)
+        if target.label != NO_SENSE:
+            by_word.setdefault(target.word, {}).setdefault(target.label, []).append(target)
+    most = _USES_TO_FIT if ridge else _USES_TO_COMPOSE
+    for word, by_sense in by_word.items():
+        groups = [
+            # The components before this one have not seen the training Docs yet.
+            [replace(t, passage=table.read(t.passage.text)) for t in _spread(group, most)]
+            for group in by_sense.values()
+        ]
+        table.refresh([word], [t for group in groups for t in _spread(group, _USES_TO_COMPOSE)])
+        if ridge and len(groups) > 1:
+            _separate(table, [target for group in groups for target in group])
+    table.refresh(table.inventory.words)
+
+
+def _spread(targets: list[Target], most: int) -> list[Target]:
+    return targets[:: math.ceil(len(targets) / most)]
+
+
+@torch.no_grad()
+def _separate(table: SenseTable, uses: Sequence[Target]) -> None:
+    """Correct one word's sense vectors by ridge regression on its labelled uses.
+
+    Gradient descent takes six epochs to get as far. The corrections sum to zero over the senses,
+    which keeps them comparable with a sense that is only described.
+    """
+    network = table.model.network
+    batches, views = zip(*table.model.embed(uses), strict=True)
+    points = torch.cat(views).mean(1)
+    labels = integers([table.inventory.rows[use.label] for batch in batches for use in batch])
+    rows, answers = labels.unique(return_inverse=True)
+    errors = _MARGIN * one_hot(answers) - SCALE * points @ network.vectors[rows].T
+    errors -= errors.mean(1, keepdim=True)
+    centre = points.mean(0)
+    points = points - centre
+    penalty = _PENALTY * torch.eye(network.width, device=points.device)
+    corrections = torch.linalg.solve(points.T @ points + penalty, points.T @ errors)
+    network.vectors[rows] += corrections.T / SCALE
+    network.biases[rows] += errors.mean(0) - centre @ corrections
 
 
 def step(
