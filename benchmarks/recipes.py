@@ -115,6 +115,7 @@ def measure(overrides: Overrides, *, damage: bool) -> dict[str, Any]:
             initialized("semeval/thirds", "default", overrides), Path(folder), stdout=io.StringIO()
         )
         seconds, nlp = round(time.time() - start), spacy.load(Path(folder, "model-last"))
+    find_wsd(nlp).model.encoder.network.open_cache()
     docs = nlp.pipe((record.text for record in held_out), disable=["wsd_gcn"])
     spans = [record.spans[0] for record in held_out]
     ranked = find_wsd(nlp).rank((d, s.start, s.end) for d, s in zip(docs, spans, strict=True))
