@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy
-import torch
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.util import get_torch_default_device
@@ -23,14 +22,13 @@ from ..layers.shim import running
 from ..lexicon.inventory import Inventory
 from . import reading
 from .corpus import Pair, pairs_of
-from .index import Channels, Index, Search, standardized
+from .index import Index, Search
 from .properties import describe, read_sememes
 from .scorer import summarize
 from .text_index import TextIndex
+from .trained import search_vectors
 
 VECTORS_FILE = "index.safetensors"
-# The trained channels are logits. The others' weights were chosen on dev data.
-_WEIGHTS = {"gloss": 5.0, "text": 11.0}
 
 
 class DescriptionModel(TextPipe):
@@ -151,29 +149,7 @@ class DescriptionModel(TextPipe):
         self.check_ready()
         index = self.index if inventory is None else Index(inventory)
         tensors = self._own_tensors() if inventory is None else self._embed(index)
-        network = self.model.network
-        with running(network, is_train=False):
-            candidates = network.prepare(tensors["words"], tensors)
-
-        def encode(text: str) -> Callable[[], Channels]:
-            description = self.model.predict(reading.collate(self.model, [text]))
-
-            @torch.no_grad()
-            def score() -> Channels:
-                logits = network.score(description, candidates)
-                of_words = {k: (own[0] - own.mean()).cpu().numpy() for k, own in logits.items()}
-                matching = index.text.scores(text)
-                of_senses = {"text": matching / max(matching.max(), 1e-9)}
-                if "glosses" in tensors:
-                    cosines = tensors["glosses"].mv(description.vectors[0].half())
-                    of_senses["gloss"] = standardized(cosines.float().cpu().numpy())
-                return Channels(of_words, of_senses)
-
-            return score
-
-        return Search(
-            index, encode, {name: _WEIGHTS.get(name, 1.0) for name in (*self.labels, "text")}
-        )
+        return search_vectors(self.model, index, tensors, self.labels)
 
     def dump(self) -> tuple[dict[str, Any], Files]:
         state, files = super().dump()
