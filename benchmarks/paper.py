@@ -33,7 +33,9 @@ def variant(
     algorithm: str | None = None,
     steps: int = 3,
 ) -> Overrides:
-    model = {f"{MODEL}.gru": gru, f"{MODEL}.graph": graph, f"{MODEL}.fusion": fusion}
+    """The paper's model, or a part of it."""
+    stages = {"gru": gru, "graph": graph, "fusion": fusion, "cloze": False}
+    model = {f"{MODEL}.{name}": value for name, value in stages.items()}
     return {**model, f"{ADVERSARY}.algorithm": algorithm, f"{ADVERSARY}.steps": steps}
 
 
@@ -67,7 +69,7 @@ def frozen(corpus: str) -> Overrides:
 
 def paper_runs() -> Iterator[tuple[str, partial]]:
     for corpus, seeds in SEEDS.items():
-        yield f"{corpus}/baselines", partial(baselines.measure, corpus, frozen(corpus))
+        yield f"{corpus}/baselines", partial(baselines.measure, corpus, frozen(corpus) | variant())
         for seed in seeds:
             for name, overrides in LADDER.items():
                 job = partial(

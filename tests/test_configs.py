@@ -15,7 +15,7 @@ from spacy_wsd_gcn import InputError
 from spacy_wsd_gcn.formats.inventories import dump_senses, read_senses
 from spacy_wsd_gcn.formats.readers import read_labelled
 from spacy_wsd_gcn.formats.records import write_records
-from spacy_wsd_gcn.wsd.corpus import make_example
+from spacy_wsd_gcn.wsd.corpus import make_corpus, make_example
 from spacy_wsd_gcn.wsd.gold import collect_senses
 
 CONFIGS = Path(__file__).parent.parent / "configs"
@@ -38,6 +38,20 @@ def test_spacy_trains_and_evaluates(start, name, corpus_file, tmp_path):
     write_records(tmp_path / "gold.spacy", read_labelled(corpus_file))
     scores = evaluate(str(path), tmp_path / "gold.spacy")
     assert scores["wsd_macro_acc"] == nlp.meta["performance"]["wsd_macro_acc"] > 0.9
+
+
+def test_a_listener_cannot_have_blanks(start):
+    with pytest.raises(InputError, match="cannot use a listener"):
+        start("listener", **{"components.wsd_gcn.model.cloze": True})
+
+
+def test_the_corpus_takes_an_augmenter(corpus_file):
+    nlp = spacy.blank("zh")
+    once, twice = (
+        [example.text for example in make_corpus(corpus_file, augmenter=augmenter)(nlp)]
+        for augmenter in (None, lambda nlp, example: [example, example])
+    )
+    assert twice[::2] == twice[1::2] == once != []
 
 
 def test_a_listener_trains_its_transformer(start):

@@ -27,6 +27,37 @@ def test_packed_windows_equal_the_stock_model(tiny_encoder):
     numpy.testing.assert_allclose(encoder.predict(Reading(windows)), expected, atol=1e-4)
 
 
+def test_a_blank_equals_the_stock_model_with_a_mask_that_only_reads(tiny_encoder):
+    encoder = build_encoder(tiny_encoder, quantize=False).initialize()
+    stock, windows = AutoModel.from_pretrained(tiny_encoder), windows_of(encoder, TEXTS[:3])
+    blanks = {windows[0]: [range(1, 3), range(2, 3)], windows[2]: [range(4, 5)]}
+    expected = []
+    for window, ranges in blanks.items():
+        for blank in ranges:
+            n, mask = len(window), encoder.network.backbone.mask
+            ids = torch.tensor([[*window.pieces, *[mask] * len(blank)]])
+            hidden = torch.zeros(1, 1, n + len(blank), n + len(blank))
+            hidden[..., :n, n:] = hidden[..., n:, blank] = -torch.inf
+            output = stock(ids, hidden, position_ids=torch.tensor([[*range(n), *blank]]))
+            expected.append(output[0][0, n:].detach())
+    rows = encoder.predict(Reading(windows, blanks=blanks))
+    numpy.testing.assert_allclose(rows[-4:], torch.cat(expected), atol=1e-4)
+
+
+def test_blanks_change_no_other_row_and_have_their_own_cache_entries(tiny_encoder, tmp_path):
+    encoder = build_encoder(tiny_encoder, tuned_layers=1, cache=tmp_path / "cache").initialize()
+    windows, first, second = windows_of(encoder, TEXTS[:2]), range(1, 3), range(3, 4)
+
+    def read(*blanks):
+        return encoder.predict(Reading(windows, blanks={windows[0]: blanks}))
+
+    plain, both = read(), read(first, second)
+    assert (both[:-3] == plain).all()
+    assert (both[-3:-1] == read(first)[-2:]).all()
+    assert (both[-1] == read(second)[-1]).all()
+    assert (both == read(first, second)).all()
+
+
 def test_the_top_layer_can_skip_rows(tiny_encoder):
     encoder = build_encoder(tiny_encoder, quantize=False).initialize()
     windows, needed = windows_of(encoder, TEXTS), torch.tensor([1, 2, 30])

@@ -42,6 +42,8 @@ def test_matcher_sees_senses(trained):
         {"fusion": "sum", "gru": False},
         {"fusion": "concat", "interpolation": 1.0},
         {"feature_input": True},
+        {"cloze": True},
+        {"cloze": True, "gru": False, "fusion": None, "graph": False},
     ],
     ids=str,
 )
@@ -50,6 +52,27 @@ def test_each_stage_overfits_and_reloads(make_nlp, fit, model):
     assert accuracy(nlp) == 1
     # The settings come from the saved weights, not from the config.
     assert_same(make_nlp().from_bytes(nlp.to_bytes()).pipe(TEXTS), nlp.pipe(TEXTS))
+
+
+@pytest.mark.parametrize("stages", [{}, {"gru": False, "fusion": None}], ids=str)
+def test_each_target_reads_its_own_blank(make_nlp, fit, stages):
+    nlp, plain = (fit(make_nlp(model={"cloze": on, **stages}), steps=0) for on in (True, False))
+    docs = [nlp.make_doc(text) for text in ("中医说苹果好，他学中医", "他学中医")]
+    spans = [(docs[0], 9, 11), (docs[1], 2, 4), (docs[0], 0, 2), (docs[0], 3, 5)]
+    rank = nlp.get_pipe("wsd_gcn").rank
+    for span, scores in zip(spans, rank(spans), strict=True):
+        assert rank([span])[0] == pytest.approx(scores, abs=1e-5)
+    assert rank(spans) != plain.get_pipe("wsd_gcn").rank(spans)
+
+
+def test_an_example_counts_once_when_it_is_also_a_training_text(make_nlp, fit):
+    senses = [{"id": "中医.doctor", "word": "中医", "examples": ["他是[中医]"]}]
+    own, other = ("他是[中医]", "中医.doctor"), ("老[中医]说", "中医.doctor")
+    both, one = (
+        fit(make_nlp(inventory=senses), labelled, steps=0).get_pipe("wsd_gcn").model.network.vectors
+        for labelled in ([own, other], [other])
+    )
+    torch.testing.assert_close(both, one)
 
 
 def test_every_weight_learns(make_nlp, fit):

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from ..errors import InputError
 from ..layers import weights
 from .attention import ATTENTION
+from .packing import Pieces
 
 # Architectures that are an embedding followed by identical layers, with absolute positions.
 _MODEL_TYPES = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
@@ -115,13 +116,24 @@ class Backbone:
             digests.append(state.digest())
         return digests
 
-    def embed(self, windows: Sequence[Tensor]) -> Tensor:
-        """Wordpiece ids of each window -> (pieces, width)."""
+    @cached_property
+    def mask(self) -> int:
+        for token in ("[MASK]", "<mask>"):
+            if (found := self.tokenizer.token_to_id(token)) is not None:
+                return found
+        raise InputError("The encoder's vocabulary has no [MASK] or <mask>. Set cloze = false.")
+
+    def embed(self, windows: Sequence[Pieces]) -> Tensor:
+        """(rows, width)"""
         device = self.model.device
-        ids = nn.utils.rnn.pad_sequence(list(windows), batch_first=True).to(device)
-        lengths = torch.tensor([len(window) for window in windows], device=device)
+        ids = nn.utils.rnn.pad_sequence([w.ids for w in windows], batch_first=True).to(device)
+        lengths = torch.tensor([len(w.ids) for w in windows], device=device)
         real = torch.arange(ids.shape[1], device=device) < lengths[:, None]
-        return self.model.embeddings(ids)[real]
+        rows = self.model.embeddings(ids)[real]
+        if places := [i for window in windows for blank in window.blanks for i in blank]:
+            masked = self.model.embeddings(torch.full_like(ids[:1], self.mask))[0]
+            return torch.cat([rows, masked[places]])
+        return rows
 
 
 @contextmanager

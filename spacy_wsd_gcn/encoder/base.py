@@ -18,6 +18,8 @@ class Reading(NamedTuple):
     """Every Doc of the training batch, with or without a window. Empty when tagging."""
     needed: Tensor | None = None
     """The rows of the output that will be read, if they are not all."""
+    blanks: Mapping[Window, Sequence[range]] = {}
+    """Ranges of pieces to read again as [MASK]. Their rows follow those of all the windows."""
 
 
 class Encoder(Model[Reading, Floats2d]):

@@ -7,6 +7,8 @@ import torch
 import xxhash
 from torch import Tensor
 
+from .packing import Pieces
+
 
 class ActivationCache:
     """Maps a window's wordpieces to their vectors, at half precision.
@@ -24,17 +26,19 @@ class ActivationCache:
         self._db.execute("PRAGMA synchronous = OFF")
         self._db.execute("CREATE TABLE IF NOT EXISTS windows (key BLOB PRIMARY KEY, vectors BLOB)")
 
-    def _key(self, pieces: Tensor) -> bytes:
-        return xxhash.xxh3_128_digest(self._scope + pieces.numpy().tobytes())
+    def _key(self, pieces: Pieces) -> bytes:
+        blanks = "".join(f"{blank.start}-{blank.stop} " for blank in pieces.blanks).encode()
+        return xxhash.xxh3_128_digest(self._scope + pieces.ids.numpy().tobytes() + blanks)
 
-    def get(self, pieces: Tensor) -> Tensor | None:
+    def get(self, pieces: Pieces) -> Tensor | None:
         query = "SELECT vectors FROM windows WHERE key = ?"
         row = self._db.execute(query, (self._key(pieces),)).fetchone()
         if row is None:
             return None
-        return torch.frombuffer(bytearray(row[0]), dtype=torch.float16).view(len(pieces), -1)
+        vectors = torch.frombuffer(bytearray(row[0]), dtype=torch.float16)
+        return vectors.view(len(pieces.ids) + pieces.n_blank, -1)
 
-    def put(self, pieces: Tensor, vectors: Tensor) -> Tensor:
+    def put(self, pieces: Pieces, vectors: Tensor) -> Tensor:
         """Store the vectors, and return them as `get` will."""
         stored = vectors.to("cpu", torch.float16)
         with self._db:

@@ -17,6 +17,7 @@ from ..lexicon.script import lowercase
 from ..lexicon.segment import Passage
 from .base import Encoder, Reading
 from .network import EncoderNetwork, EncoderSettings
+from .packing import Pieces
 from .windows import Window, cut
 
 ADAPTERS_FILE = "adapters.safetensors"
@@ -89,7 +90,10 @@ def _init(model: EmbeddedEncoder, X: Any = None, Y: Any = None) -> None:
 
 def _forward(model: EmbeddedEncoder, reading: Reading, is_train: bool) -> tuple[Floats2d, Callable]:
     with running(model.network, is_train):
-        pieces = [torch.from_numpy(window.pieces) for window in reading.windows]
+        pieces = [
+            Pieces(torch.from_numpy(window.pieces), reading.blanks.get(window, ()))
+            for window in reading.windows
+        ]
         keep = bool(reading.training_docs)
         vectors = model.network(pieces, keep=keep, needed=reading.needed).float()
 

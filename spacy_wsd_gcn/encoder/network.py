@@ -17,6 +17,7 @@ from . import int8
 from .backbone import Backbone
 from .cache import ActivationCache
 from .linear import AdaptedLinear
+from .packing import Pieces, lay_out, pack, unpack
 
 # A fixed text, so that 8-bit scales never depend on what is being tagged.
 _CALIBRATION_TEXT = (
@@ -89,9 +90,9 @@ class EncoderNetwork(nn.Module):
             self._cache = ActivationCache(self.cache_path, scope)
 
     def forward(
-        self, windows: Sequence[Tensor], *, keep: bool = False, needed: Tensor | None = None
+        self, windows: Sequence[Pieces], *, keep: bool = False, needed: Tensor | None = None
     ) -> Tensor:
-        """Wordpiece ids of each window -> (pieces, width). `keep` caches the frozen layers.
+        """(rows, width): the windows' pieces, then their blanks. `keep` caches the frozen layers.
 
         Given the `needed` rows, the top layer may skip the others and leave them zero.
         """
@@ -112,21 +113,21 @@ class EncoderNetwork(nn.Module):
         top = self._run(tuned[-1:], hidden[needed], windows, subset=(needed, hidden))
         return top.new_zeros(hidden.shape).index_copy(0, needed, top)
 
-    def _run(self, layers: Any, hidden: Tensor, windows: Sequence[Tensor], **extra: Any) -> Tensor:
-        lengths = [len(window) for window in windows]
+    def _run(self, layers: Any, hidden: Tensor, windows: Sequence[Pieces], **extra: Any) -> Tensor:
+        layout = lay_out(windows, hidden.device)
         for layer in layers:
-            hidden = layer(hidden[None], lengths=lengths, **extra)[0]
+            hidden = layer(hidden[None], layout=layout, **extra)[0]
         return hidden
 
-    def _run_frozen(self, windows: Sequence[Tensor]) -> Tensor:
+    def _run_frozen(self, windows: Sequence[Pieces]) -> Tensor:
         return self._run(self.layers[: self.n_frozen], self.backbone.embed(windows), windows)
 
-    def _run_frozen_cached(self, windows: Sequence[Tensor], cache: ActivationCache) -> Tensor:
+    def _run_frozen_cached(self, windows: Sequence[Pieces], cache: ActivationCache) -> Tensor:
         found = [cache.get(window) for window in windows]
         missing = [window for window, hit in zip(windows, found, strict=True) if hit is None]
-        lengths = [len(window) for window in missing]
-        fresh = map(cache.put, missing, self._run_frozen(missing).split(lengths) if missing else ())
-        vectors = torch.cat([next(fresh) if hit is None else hit for hit in found])
+        computed = unpack(self._run_frozen(missing), missing) if missing else []
+        fresh = map(cache.put, missing, computed)
+        vectors = pack([next(fresh) if hit is None else hit for hit in found], windows)
         return vectors.to(self.backbone.model.device, torch.float32)
 
     def _calibrate(self) -> None:
@@ -136,7 +137,7 @@ class EncoderNetwork(nn.Module):
                 return
             linears = [m for m in self.layers.modules() if isinstance(m, AdaptedLinear)]
             ids, _ = self.tokenize(_CALIBRATION_TEXT)
-            sample = [torch.tensor([self.backbone.cls, *ids, self.backbone.sep])]
+            sample = [Pieces(torch.tensor([self.backbone.cls, *ids, self.backbone.sep]))]
             for linear in linears:
                 linear.calibrating = True
             try:

@@ -50,24 +50,33 @@ def split(placed: Sequence[Placed], max_pieces: int) -> Iterator[list[Placed]]:
 def collate(placed: Sequence[Placed], settings: NetworkSettings) -> tuple[Reading, Inputs]:
     windows = sorted(dict.fromkeys(item.window for item in placed), key=len)
     index = {window: i for i, window in enumerate(windows)}
+    starts = [0, *accumulate(map(len, windows))]
     targets = [item.target for item in placed]
+    blanks: dict[Window, list[range]] = {}
+    blank_rows: dict[Placed, tuple[int, int]] = {}
+    n_rows = starts[-1]
+    for item in sorted(placed, key=lambda item: index[item.window]) if settings.cloze else ():
+        blanks.setdefault(item.window, []).append(item.pieces)
+        blank_rows[item] = n_rows, n_rows + len(item.pieces)
+        n_rows += len(item.pieces)
     inputs = Inputs(
         lengths=integers([len(window) for window in windows]),
         windows=integers([index[item.window] for item in placed]),
         spans=integers([(item.pieces.start, item.pieces.stop) for item in placed]),
+        blanks=integers([blank_rows[item] for item in placed if blank_rows]),
         features=hash_features(targets if settings.graph else []),
         glosses=integers([i for i, target in enumerate(targets) if target.is_gloss]),
         arcs=integers(list(_arcs(windows)) if settings.syntax else []).view(-1, 3).T,
     )
     if settings.gru or settings.fusion or settings.syntax:
-        return Reading(windows), inputs
-    starts = [0, *accumulate(map(len, windows))]
+        return Reading(windows, blanks=blanks), inputs
     needed = {
         starts[index[window]] + piece
         for target, window, pieces in placed
         for piece in (range(len(window)) if target.is_gloss else pieces)
     }
-    return Reading(windows, needed=integers(sorted(needed))), inputs
+    rows = integers([*sorted(needed), *range(starts[-1], n_rows)])
+    return Reading(windows, needed=rows, blanks=blanks), inputs
 
 
 def hash_features(targets: Sequence[Target]) -> Tensor:

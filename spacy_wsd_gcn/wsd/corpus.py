@@ -43,7 +43,7 @@ def inventory_records(senses: Iterable[Sense], records: Sequence[Record]) -> lis
 
 @registry.readers("spacy_wsd_gcn.Corpus.v1")
 def make_corpus(
-    path: Path | None, inventory: Path | None = None
+    path: Path | None, inventory: Path | None = None, augmenter: Callable | None = None
 ) -> Callable[[Language], Iterator[Example]]:
     """Read any labelled format. Unlike `spacy.Corpus`, it never splits a text or drops a label.
 
@@ -56,7 +56,8 @@ def make_corpus(
         records = read_labelled(Path(path))
         if inventory:
             records += inventory_records(read_senses(inventory), records)
-        return (make_example(nlp, record) for record in records if record.text)
+        examples = (make_example(nlp, record) for record in records if record.text)
+        return (new for old in examples for new in augmenter(nlp, old)) if augmenter else examples
 
     return read
 

@@ -34,6 +34,7 @@ def build_sense_model(
     interpolation: float = 0.5,
     syntax: bool = False,
     feature_input: bool = False,
+    cloze: bool = False,
     rate_scale: float = 1.0,
     stage_rate_scale: float = 1.0,
 ) -> "SenseModel":
@@ -43,9 +44,13 @@ def build_sense_model(
         raise InputError("The encoder must be spacy_wsd_gcn.Encoder.v1 or Listener.v1.")
     if feature_input and (encoder.needs_doc or syntax):
         raise InputError("feature_input replaces the text, so it cannot use a listener or syntax.")
+    if cloze and encoder.needs_doc:
+        raise InputError("cloze adds rows to the encoder's input, so it cannot use a listener.")
     if not 0 <= interpolation <= 1:
         raise InputError(f"interpolation is {interpolation}. Use a share from 0 to 1.")
-    settings = NetworkSettings(hidden, gru, fusion, graph, interpolation, syntax, feature_input)
+    settings = NetworkSettings(
+        hidden, gru, fusion, graph, interpolation, syntax, feature_input, cloze=cloze
+    )
     shim = TorchShim(SenseNetwork(settings), {"": rate_scale, "stages.": stage_rate_scale})
     return SenseModel("sense_model", _forward, init=_init, layers=[encoder], shims=[shim])
 

@@ -31,6 +31,7 @@ class NetworkSettings:
     feature_input: bool
     rejects: bool = False
     """Whether training had counterexamples, and so taught it to leave a word untagged."""
+    cloze: bool = False
 
 
 class Inputs(NamedTuple):
@@ -39,6 +40,7 @@ class Inputs(NamedTuple):
     lengths: Tensor  # (W)
     windows: Tensor  # (T), each target's window
     spans: Tensor  # (T, 2), its pieces within that window
+    blanks: Tensor  # (T, 2), the rows of its blank, which come after the N; empty without cloze
     features: Tensor  # (T, FEATURE_SLOTS)
     glosses: Tensor  # (G), the targets that head a gloss
     arcs: Tensor  # (3, E): head piece, dependent piece, label
@@ -86,6 +88,9 @@ class SenseNetwork(Network):
         starts = (inputs.lengths.cumsum(0) - inputs.lengths)[inputs.windows]
         spans = inputs.spans + starts[:, None]
         vectors = _pool(pieces, spans)
+        if self.settings.cloze:
+            vectors = (vectors + _pool(pieces, inputs.blanks)) / 2
+            pieces = pieces[: int(inputs.lengths.sum())]
         if len(glosses := inputs.glosses):
             whole = torch.stack([starts, starts + inputs.lengths[inputs.windows]], dim=1)[glosses]
             both = torch.cat([vectors[glosses], _pool(pieces, whole)], dim=1)

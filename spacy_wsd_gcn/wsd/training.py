@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import torch
@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from torch.nn.functional import one_hot
 
 from ..layers.lookup import integers
-from ..lexicon.inventory import NO_SENSE, Sense
+from ..lexicon.inventory import NO_SENSE, Sense, locate
 from .adversarial import Adversary
 from .batch import hash_features
 from .losses import episode_loss, table_loss
@@ -44,21 +44,23 @@ def start(
     for target in targets:
         if target.label != NO_SENSE:
             by_word.setdefault(target.word, {}).setdefault(target.label, []).append(target)
-    most = _USES_TO_FIT if ridge else _USES_TO_COMPOSE
     for word, by_sense in by_word.items():
-        groups = [
-            # The components before this one have not seen the training Docs yet.
-            [replace(t, passage=table.read(t.passage.text)) for t in _spread(group, most)]
-            for group in by_sense.values()
-        ]
-        table.refresh([word], [t for group in groups for t in _spread(group, _USES_TO_COMPOSE)])
-        if ridge and len(groups) > 1:
-            _separate(table, [target for group in groups for target in group])
+        # The inventory's examples count in any case, and may be training texts too.
+        listed = {locate(s.word, e)[0] for s in table.inventory.words[word] for e in s.examples}
+        others = ([t for t in uses if t.passage.text not in listed] for uses in by_sense.values())
+        table.refresh([word], _sample(table, others, _USES_TO_COMPOSE))
+        if ridge and len(by_sense) > 1:
+            _separate(table, _sample(table, by_sense.values(), _USES_TO_FIT))
     table.refresh(table.inventory.words)
 
 
-def _spread(targets: list[Target], most: int) -> list[Target]:
-    return targets[:: math.ceil(len(targets) / most)]
+def _sample(table: SenseTable, groups: Iterable[list[Target]], most: int) -> list[Target]:
+    """Up to `most` of each group, read again: the components before this one have not seen them."""
+    return [
+        replace(target, passage=table.read(target.passage.text))
+        for group in filter(None, groups)
+        for target in group[:: math.ceil(len(group) / most)]
+    ]
 
 
 @torch.no_grad()
