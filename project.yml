@@ -184,6 +184,7 @@ commands:
         python -m spacy train configs/default.cfg --output training/semeval-dev --gpu-id ${vars.gpu_id}
         --paths.train corpus/semeval/train.jsonl --paths.dev corpus/semeval/dev.jsonl
         --paths.cache ${vars.cache} --vars.encoder ${vars.encoder} --vars.steps 216
+        --components.wsd_gcn.model.cloze false
       - >-
         python -m spacy_wsd_gcn evaluate corpus/semeval/test.jsonl
         --model training/semeval-dev/model-best --output metrics/semeval-dev.json

@@ -25,7 +25,7 @@ PENALTY, SIDE_WEIGHT = 0.2, 0.3
 
 
 def encode(records: list[Record], window: int) -> dict[str, numpy.ndarray]:
-    """The target's mean vector in layers 9 to 12, and what is around it in layer 12."""
+    """The target's mean vector in layers 9 to 12, and its blank and surroundings in layer 12."""
     encoder = build_encoder(window=window, cache=CACHE).initialize()
     encoder.predict(
         Reading(encoder.windows(Passage("")))
@@ -39,15 +39,18 @@ def encode(records: list[Record], window: int) -> dict[str, numpy.ndarray]:
             most_central(encoder.windows(Passage(record.text)), [span.start])[0]
             for record, span in zip(batch, spans, strict=True)
         ]
+        targets = {w: [w.find(s.start, s.end)] for w, s in zip(windows, spans, strict=True)}
         outputs.clear()
-        encoder.predict(Reading(windows))
-        parts = torch.stack(outputs, dim=1).split([len(window) for window in windows])
-        for window, span, pieces in zip(windows, spans, parts, strict=True):
-            found, top = window.find(span.start, span.end), pieces[:, -1]
+        encoder.predict(Reading(windows, blanks=targets))
+        sizes = [*map(len, windows), *(len(found) for (found,) in targets.values())]
+        parts = torch.stack(outputs, dim=1).split(sizes)
+        for i, (found,) in enumerate(targets.values()):
+            pieces, blank = parts[i], parts[len(windows) + i][:, -1]
+            top = pieces[:, -1]
             before, after = top[max(found.start - 2, 0) : found.start], top[found.stop :][:2]
-            around = [before.mean(0), after.mean(0), top.mean(0), top[0]]
+            around = [before.mean(0), after.mean(0), top.mean(0), top[0], blank.mean(0)]
             rows.append(torch.stack([*pieces[found.start : found.stop].mean(0), *around]))
-    names = ("9", "10", "11", "12", "before", "after", "window", "cls")
+    names = ("9", "10", "11", "12", "before", "after", "window", "cls", "blank")
     return dict(zip(names, torch.stack(rows, dim=1).numpy(), strict=True))
 
 
@@ -79,6 +82,8 @@ def main() -> None:
         "With two pieces on each side": [x["12"], x["before"], x["after"]],
         "With the window's mean": [x["12"], x["window"]],
         "With [CLS]": [x["12"], x["cls"]],
+        "The target's blank alone": [x["blank"]],
+        "The mean of the target and its blank": [x["12"] + x["blank"]],
     }
     result = {name: accuracy(labels, *parts) for name, parts in features.items()}
     save_json(Path("metrics/paper/probes.json"), result)

@@ -18,7 +18,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from spacy.training.loop import train
 
-from benchmarks import robustness
+from benchmarks import robustness, typos
 from benchmarks.paper import ADVERSARY, METRICS, MODEL, Overrides, frozen, variant
 from benchmarks.runs import corpus, initialized, remembered, scores_of
 from spacy_wsd_gcn.formats.inventories import dump_senses
@@ -33,6 +33,7 @@ RIDGE = {"initialize.components": {"wsd_gcn": {"ridge": True}}}
 PLAIN = variant(gru=False, graph=False, fusion=None) | {"vars.steps": 168, "vars.window": 128}
 FULL = PLAIN | variant(algorithm="freelb")
 WRITTEN = {"paths.inventory": "senses/semeval.tsv", "vars.steps": 434}
+CLOZE = {f"{MODEL}.cloze": True}
 BUILT_IN = {
     "components.wsd_gcn.pretrained": "default",
     "components.wsd_gcn.learn": "all",
@@ -62,13 +63,21 @@ RECIPES: dict[str, Overrides] = {
     "syntax": PLAIN | SYNTAX,
     "ridge": PLAIN | RIDGE,
     "written": PLAIN | WRITTEN,
+    "written-cloze": PLAIN | WRITTEN | CLOZE,
     "full-written": FULL | WRITTEN,
+    "full-written-cloze": FULL | WRITTEN | CLOZE,
     "full-written-ridge": FULL | WRITTEN | RIDGE,
 }
 FROZEN = frozen("semeval") | variant(gru=False, graph=False, fusion=None) | {"vars.steps": 336}
+PROBE_START = FROZEN | RIDGE | {"vars.steps": 84, RATE: 0.001}
+STAGE_RATE = {f"{MODEL}.stage_rate_scale": 0.15}
+TYPOS = {"corpora.train.augmenter": {"@augmenters": typos.NAME, "copies": 2, "rate": 0.15}}
 FROZEN_RECIPES: dict[str, Overrides] = {
     "frozen-short": FROZEN | {"vars.steps": 84},
-    "frozen-ridge": FROZEN | RIDGE | {"vars.steps": 84, RATE: 0.001},
+    "frozen-ridge": PROBE_START,
+    "frozen-ridge-stages": PROBE_START | variant() | STAGE_RATE,
+    "frozen-ridge-freelb": PROBE_START | variant(algorithm="freelb") | STAGE_RATE,
+    "frozen-ridge-typos": PROBE_START | TYPOS | {"vars.steps": 168},
     "frozen": FROZEN,
     **{
         f"frozen-{epsilon}": FROZEN
@@ -115,7 +124,7 @@ def measure(overrides: Overrides, *, damage: bool) -> dict[str, Any]:
             initialized("semeval/thirds", "default", overrides), Path(folder), stdout=io.StringIO()
         )
         seconds, nlp = round(time.time() - start), spacy.load(Path(folder, "model-last"))
-    find_wsd(nlp).model.encoder.network.open_cache()
+    find_wsd(nlp).model.encoder.network.open_cache()  # A loaded pipeline keeps no text by itself.
     docs = nlp.pipe((record.text for record in held_out), disable=["wsd_gcn"])
     spans = [record.spans[0] for record in held_out]
     ranked = find_wsd(nlp).rank((d, s.start, s.end) for d, s in zip(docs, spans, strict=True))

@@ -41,12 +41,17 @@ RECIPES = {
     "syntax": ("Gated dependency edges", "plain"),
     "full": ("The stages and FreeLB", "plain"),
     "written": ("Written glosses and examples", "plain"),
+    "written-cloze": ("Those, with blanks", "written"),
     "full-written": ("Those, with the stages and FreeLB", "written"),
-    "full-written-ridge": ("All these, starting from a linear probe", "full-written"),
+    "full-written-ridge": ("The row above, starting from a linear probe", "full-written"),
+    "full-written-cloze": ("Written examples, the stages, FreeLB and blanks", "full-written"),
 }
 FROZEN_RECIPES = {
     "frozen-short": "One and a half epochs",
     "frozen-ridge": "The same, starting from a linear probe",
+    "frozen-ridge-stages": "From the probe, with the stages",
+    "frozen-ridge-freelb": "From the probe, with the stages and FreeLB",
+    "frozen-ridge-typos": "From the probe, with two mistyped copies of each text, for one epoch",
     "frozen": "Six epochs",
     **{f"frozen-{e}": f"Six, with FreeLB at `epsilon = {e}`" for e in (0.03, 0.1, 0.3)},
 }
