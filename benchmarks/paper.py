@@ -16,6 +16,8 @@ from benchmarks.runs import remembered, run
 
 METRICS = Path("metrics/paper")
 MODEL, ADVERSARY = "components.wsd_gcn.model", "training.before_update"
+RATE = "training.optimizer.learn_rate.initial_rate"
+RIDGE = {"initialize.components": {"wsd_gcn": {"ridge": True}}}
 SEEDS = {"semeval": (0, 1, 2), "healthwsd": (0,)}
 FROZEN_STEPS = {"semeval": 108, "healthwsd": 222}
 TUNED = {
@@ -58,12 +60,13 @@ SINGLE_RUNS = {
 
 
 def frozen(corpus: str) -> Overrides:
+    """From a linear probe, because a run this short would otherwise stop before it converges."""
     return {
+        **RIDGE,
         f"{MODEL}.encoder.tuned_layers": 0,
         "components.wsd_gcn.segmenter": "tokens",  # So that wrong tags can reach the model.
         "vars.steps": FROZEN_STEPS[corpus],
-        "training.optimizer.learn_rate.initial_rate": 0.003,
-        f"{MODEL}.stage_rate_scale": 0.05,
+        f"{MODEL}.stage_rate_scale": 0.15,
     }
 
 

@@ -19,7 +19,7 @@ from scipy.special import logsumexp
 from spacy.training.loop import train
 
 from benchmarks import robustness, typos
-from benchmarks.paper import ADVERSARY, METRICS, MODEL, Overrides, frozen, variant
+from benchmarks.paper import ADVERSARY, METRICS, MODEL, RATE, RIDGE, Overrides, frozen, variant
 from benchmarks.runs import corpus, initialized, remembered, scores_of
 from spacy_wsd_gcn.formats.inventories import dump_senses
 from spacy_wsd_gcn.formats.records import Record, write_records
@@ -27,13 +27,13 @@ from spacy_wsd_gcn.loading import find_wsd
 from spacy_wsd_gcn.wsd.recipe import senses_over_built_in
 from spacy_wsd_gcn.wsd.scorer import Outcome
 
-RATE = "training.optimizer.learn_rate.initial_rate"
 FOLDER = Path("corpus/semeval/thirds")
-RIDGE = {"initialize.components": {"wsd_gcn": {"ridge": True}}}
 PLAIN = variant(gru=False, graph=False, fusion=None) | {"vars.steps": 168, "vars.window": 128}
 FULL = PLAIN | variant(algorithm="freelb")
 WRITTEN = {"paths.inventory": "senses/semeval.tsv", "vars.steps": 434}
 CLOZE = {f"{MODEL}.cloze": True}
+DEEP = {f"{MODEL}.encoder.tuned_layers": 8}
+QUICK = {f"{MODEL}.encoder.rate_scale": 3.0}
 BUILT_IN = {
     "components.wsd_gcn.pretrained": "default",
     "components.wsd_gcn.learn": "all",
@@ -56,8 +56,8 @@ SYNTAX = {
 RECIPES: dict[str, Overrides] = {
     "plain": PLAIN,
     "full": FULL,
-    "layers": PLAIN | {f"{MODEL}.encoder.tuned_layers": 8},
-    "rate": PLAIN | {f"{MODEL}.encoder.rate_scale": 3.0},
+    "layers": PLAIN | DEEP,
+    "rate": PLAIN | QUICK,
     "averages": PLAIN | {"training.optimizer.use_averages": True},
     "built-in": PLAIN | BUILT_IN,
     "syntax": PLAIN | SYNTAX,
@@ -66,17 +66,18 @@ RECIPES: dict[str, Overrides] = {
     "written-cloze": PLAIN | WRITTEN | CLOZE,
     "full-written": FULL | WRITTEN,
     "full-written-cloze": FULL | WRITTEN | CLOZE,
+    "full-written-cloze-deep": FULL | WRITTEN | CLOZE | DEEP | QUICK,
     "full-written-ridge": FULL | WRITTEN | RIDGE,
 }
-FROZEN = frozen("semeval") | variant(gru=False, graph=False, fusion=None) | {"vars.steps": 336}
-PROBE_START = FROZEN | RIDGE | {"vars.steps": 84, RATE: 0.001}
-STAGE_RATE = {f"{MODEL}.stage_rate_scale": 0.15}
+PROBE_START = frozen("semeval") | variant(gru=False, graph=False, fusion=None) | {"vars.steps": 84}
+FROZEN = PROBE_START | {"initialize.components": {}, RATE: 0.003, "vars.steps": 336}
 TYPOS = {"corpora.train.augmenter": {"@augmenters": typos.NAME, "copies": 2, "rate": 0.15}}
-FROZEN_RECIPES: dict[str, Overrides] = {
+# These are also scored on damaged text.
+DAMAGE_RECIPES: dict[str, Overrides] = {
     "frozen-short": FROZEN | {"vars.steps": 84},
     "frozen-ridge": PROBE_START,
-    "frozen-ridge-stages": PROBE_START | variant() | STAGE_RATE,
-    "frozen-ridge-freelb": PROBE_START | variant(algorithm="freelb") | STAGE_RATE,
+    "frozen-ridge-stages": PROBE_START | variant(),
+    "frozen-ridge-freelb": PROBE_START | variant(algorithm="freelb"),
     "frozen-ridge-typos": PROBE_START | TYPOS | {"vars.steps": 168},
     "frozen": FROZEN,
     **{
@@ -84,6 +85,9 @@ FROZEN_RECIPES: dict[str, Overrides] = {
         | {f"{ADVERSARY}.algorithm": "freelb", f"{ADVERSARY}.epsilon": epsilon}
         for epsilon in (0.03, 0.1, 0.3)
     },
+    "tuned": PLAIN | QUICK,
+    "tuned-freelb": PLAIN | QUICK | {f"{ADVERSARY}.algorithm": "freelb"},
+    "tuned-typos": PLAIN | QUICK | TYPOS,
 }
 
 
@@ -134,7 +138,7 @@ def measure(overrides: Overrides, *, damage: bool) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    recipes = RECIPES | FROZEN_RECIPES
+    recipes = RECIPES | DAMAGE_RECIPES
     for name in sys.argv[1:] or recipes:
-        job = partial(measure, recipes[name], damage=name in FROZEN_RECIPES)
+        job = partial(measure, recipes[name], damage=name in DAMAGE_RECIPES)
         remembered(METRICS / f"recipes/{name}.json", job)

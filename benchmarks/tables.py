@@ -45,8 +45,12 @@ RECIPES = {
     "full-written": ("Those, with the stages and FreeLB", "written"),
     "full-written-ridge": ("The row above, starting from a linear probe", "full-written"),
     "full-written-cloze": ("Written examples, the stages, FreeLB and blanks", "full-written"),
+    "full-written-cloze-deep": (
+        "The row above, with eight layers at three times the rate",
+        "full-written-cloze",
+    ),
 }
-FROZEN_RECIPES = {
+DAMAGE_RECIPES = {
     "frozen-short": "One and a half epochs",
     "frozen-ridge": "The same, starting from a linear probe",
     "frozen-ridge-stages": "From the probe, with the stages",
@@ -54,6 +58,9 @@ FROZEN_RECIPES = {
     "frozen-ridge-typos": "From the probe, with two mistyped copies of each text, for one epoch",
     "frozen": "Six epochs",
     **{f"frozen-{e}": f"Six, with FreeLB at `epsilon = {e}`" for e in (0.03, 0.1, 0.3)},
+    "tuned": "Four tuned layers, for three epochs",
+    "tuned-freelb": "Tuned, with FreeLB",
+    "tuned-typos": "Tuned, with the mistyped copies, for as many steps",
 }
 BASELINES = {
     "frequent": "Most frequent sense",
@@ -159,13 +166,13 @@ def recipes() -> str:
     return table(["Recipe", "Accuracy", "Log loss", "p"], rows)
 
 
-def frozen() -> str:
+def damage() -> str:
     def losses(run: Run) -> list[str]:
         return [spread([run["held_out"]["macro_acc"] - run["robustness"][d]]) for d in DAMAGES[:2]]
 
     rows = (
         [title, *held_out(run), *losses(run)]
-        for name, title in FROZEN_RECIPES.items()
+        for name, title in DAMAGE_RECIPES.items()
         for run in recipe(name)
     )
     return table(["Training", "Accuracy", "Log loss", "Lost to homophones", "To drops"], rows)
@@ -188,7 +195,7 @@ def plot() -> None:
 
 def main() -> None:
     tables = {
-        f.__name__: f() for f in (tuned, steps, variants, robustness, probes, recipes, frozen)
+        f.__name__: f() for f in (tuned, steps, variants, robustness, probes, recipes, damage)
     }
     tables |= {corpus: ladder(corpus) for corpus in CORPORA}
     fill(PAGE, tables)
