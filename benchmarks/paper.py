@@ -20,6 +20,7 @@ RATE = "training.optimizer.learn_rate.initial_rate"
 RIDGE = {"initialize.components": {"wsd_gcn": {"ridge": True}}}
 SEEDS = {"semeval": (0, 1, 2), "healthwsd": (0,)}
 FROZEN_STEPS = {"semeval": 108, "healthwsd": 222}
+SMALLER_EPSILONS = (0.01, 0.03)
 TUNED = {
     "semeval": {"vars.steps": 490, "vars.window": 128, "paths.train": "corpus/semeval/all.jsonl"},
     "healthwsd": {"vars.steps": 644},
@@ -83,6 +84,9 @@ def paper_runs() -> Iterator[tuple[str, partial]]:
                 yield f"{corpus}/{name}.{seed}", job
     for name, overrides in SINGLE_RUNS.items():
         yield f"semeval/{name}.0", partial(run, "semeval", "default", frozen("semeval") | overrides)
+    for epsilon in SMALLER_EPSILONS:
+        overrides = frozen("healthwsd") | LADDER["freelb-3"] | {f"{ADVERSARY}.epsilon": epsilon}
+        yield f"healthwsd/epsilon-{epsilon}.0", partial(run, "healthwsd", "default", overrides)
     yield "semeval/paper-input.0", partial(run, "semeval", "paper", {})
     job = partial(run, "semeval", "listener", {"vars.steps": 72}, frozen=["transformer"])
     yield "semeval/listener.0", job

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from scipy.stats import permutation_test
 
 from benchmarks.markdown import Run, fill, read, spread, table
+from benchmarks.paper import SMALLER_EPSILONS
 from benchmarks.robustness import DAMAGES
 
 PAGE, PLOT = Path("docs/paper.md"), Path("docs/images/ladder.png")
@@ -121,6 +122,16 @@ def ladder(corpus: str) -> str:
     return table(["Model", "Accuracy", "F1", "p", "Paper's accuracy"], rows)
 
 
+def epsilons() -> str:
+    names = {"No adversary": "attention", **{e: f"epsilon-{e}" for e in SMALLER_EPSILONS}}
+    rows = (
+        [title, spread([run["dev_macro_acc"]]), score([run]), score([run], "macro_r")]
+        for title, name in {**names, 0.1: "freelb-3"}.items()
+        for run in runs("healthwsd", name)
+    )
+    return table(["`epsilon`", "Dev accuracy", "Test accuracy", "Test recall over senses"], rows)
+
+
 def steps() -> str:
     rows = (
         [title, *(score(runs("semeval", f"{title.lower()}-{n}", "0")) for n in (2, 3, 4))]
@@ -194,9 +205,8 @@ def plot() -> None:
 
 
 def main() -> None:
-    tables = {
-        f.__name__: f() for f in (tuned, steps, variants, robustness, probes, recipes, damage)
-    }
+    makers = (tuned, epsilons, steps, variants, robustness, probes, recipes, damage)
+    tables = {make.__name__: make() for make in makers}
     tables |= {corpus: ladder(corpus) for corpus in CORPORA}
     fill(PAGE, tables)
     plot()
