@@ -42,8 +42,8 @@ RECIPES = {
     "syntax": ("Gated dependency edges", "plain"),
     "full": ("The stages and FreeLB", "plain"),
     "written": ("Written glosses and examples", "plain"),
-    "written-cloze": ("Those, with blanks", "written"),
-    "full-written": ("Those, with the stages and FreeLB", "written"),
+    "written-cloze": ("Written examples and blanks", "written"),
+    "full-written": ("Written examples, the stages and FreeLB", "written"),
     "full-written-ridge": ("The row above, starting from a linear probe", "full-written"),
     "full-written-cloze": ("Written examples, the stages, FreeLB and blanks", "full-written"),
     "full-written-cloze-deep": (
