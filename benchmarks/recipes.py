@@ -57,7 +57,6 @@ RECIPES: dict[str, Overrides] = {
     "plain": PLAIN,
     "full": FULL,
     "layers": PLAIN | DEEP,
-    "rate": PLAIN | QUICK,
     "averages": PLAIN | {"training.optimizer.use_averages": True},
     "built-in": PLAIN | BUILT_IN,
     "syntax": PLAIN | SYNTAX,
@@ -85,7 +84,7 @@ DAMAGE_RECIPES: dict[str, Overrides] = {
         | {f"{ADVERSARY}.algorithm": "freelb", f"{ADVERSARY}.epsilon": epsilon}
         for epsilon in (0.03, 0.1, 0.3)
     },
-    "tuned": PLAIN | QUICK,
+    "rate": PLAIN | QUICK,
     "tuned-freelb": PLAIN | QUICK | {f"{ADVERSARY}.algorithm": "freelb"},
     "tuned-typos": PLAIN | QUICK | TYPOS,
 }

@@ -59,7 +59,7 @@ DAMAGE_RECIPES = {
     "frozen-ridge-typos": "From the probe, with two mistyped copies of each text, for one epoch",
     "frozen": "Six epochs",
     **{f"frozen-{e}": f"Six, with FreeLB at `epsilon = {e}`" for e in (0.03, 0.1, 0.3)},
-    "tuned": "Four tuned layers, for three epochs",
+    "rate": "Four tuned layers, for three epochs",
     "tuned-freelb": "Tuned, with FreeLB",
     "tuned-typos": "Tuned, with the mistyped copies, for as many steps",
 }
