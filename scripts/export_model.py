@@ -31,10 +31,11 @@ def share_adapters(nlp: Language, factory: str) -> None:
     component = find_component(nlp, factory)
     config = nlp.config.interpolate()["components"][component.name]["model"]["encoder"]
     network = component.model.encoder.network
+    backbone, layers = network.backbone, len(network.layers)
     manifest = {
         "encoder": config["name"],
-        "layers": len(network.layers),
-        "fingerprint": fingerprint(network.backbone.model, network.backbone.tokenizer.get_vocab()),
+        "layers": layers,
+        "fingerprint": fingerprint(backbone.model, backbone.tokenizer.get_vocab(), layers),
     }
     adapters, _ = weights.load(network.adapters_to_bytes())
     BUILT_IN_ADAPTERS.write_bytes(in_half_precision(weights.dump(adapters, manifest)))

@@ -7,6 +7,7 @@ import spacy
 from samples import TEXTS, assert_same, python, tags
 
 from spacy_wsd_gcn import InputError, render
+from spacy_wsd_gcn.encoder.embedded import build_encoder
 from spacy_wsd_gcn.inventory.senses import Inventory, Sense
 from spacy_wsd_gcn.pretrained import component
 from spacy_wsd_gcn.wsd import storage
@@ -72,6 +73,11 @@ def test_eight_bits_agree_with_float():
     quick, precise = (nlp("苹果和小米")[0]._.sense_scores for nlp in (built_in(), exact))
     assert quick == pytest.approx(precise, abs=0.1)
     assert quick != precise
+
+
+def test_training_can_start_from_the_tuned_layers_with_more_above_them():
+    six, seven = (build_encoder(layers=n, pretrained="default").initialize() for n in (6, 7))
+    assert seven.network.backbone.layer_digests[:-1] == six.network.backbone.layer_digests
 
 
 def test_worker_processes_after_a_first_call(nlp):

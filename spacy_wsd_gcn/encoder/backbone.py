@@ -53,7 +53,8 @@ class Backbone:
             model, tokenizer = fetch(name, layers)
             if adapters:
                 tensors, manifest = weights.load(adapters.read_bytes())
-                if fingerprint(model, tokenizer.get_vocab()) != manifest["fingerprint"]:
+                found = fingerprint(model, tokenizer.get_vocab(), manifest["layers"])
+                if found != manifest["fingerprint"]:
                     raise InputError(
                         f"The built-in weights need the bottom {manifest['layers']} layers of "
                         f"{manifest['encoder']}, but {name!r} has other weights or another "
@@ -129,10 +130,10 @@ class Backbone:
         return rows
 
 
-def fingerprint(model: Any, vocabulary: Mapping[str, int]) -> str:
-    """Identifies a model's weights and its vocabulary."""
+def fingerprint(model: Any, vocabulary: Mapping[str, int], layers: int) -> str:
+    """Identifies a `model`'s `vocabulary`, and its weights up to that many `layers`."""
     pieces = "\n".join(sorted(vocabulary, key=vocabulary.__getitem__))
-    return xxhash.xxh3_128_hexdigest(_digests(model)[-1] + pieces.encode())
+    return xxhash.xxh3_128_hexdigest(_digests(model)[: layers + 1][-1] + pieces.encode())
 
 
 def _layers_of(model: Any) -> nn.ModuleList:
