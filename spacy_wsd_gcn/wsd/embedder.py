@@ -90,7 +90,7 @@ class Embedder:
 
     def completed(self, lexicon: Lexicon, words: Iterable[str]) -> Lexicon:
         """The `lexicon`, with rows composed for those of the `words` that have none."""
-        if not (missing := sorted(set(words).difference(lexicon.index))):
+        if not (missing := sorted({word for word in words if word not in lexicon.index})):
             return lexicon
         index = SenseIndex(lexicon.index)
         inventory = lexicon.inventory
