@@ -5,12 +5,15 @@ from datetime import datetime
 
 import openpyxl
 import pandas
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 from spacy_wsd_gcn import InputError, find_mentions
 from spacy_wsd_gcn.bulk.loading import PipelineSpec
 from spacy_wsd_gcn.formats import sheets
 from spacy_wsd_gcn.formats.readers import read_labelled
+from spacy_wsd_gcn.formats.texts import read_texts
 
 TEXT = "=他学中医\r\n 这个苹果又脆又甜\x07"
 POSTS = {
@@ -52,6 +55,23 @@ def test_train_reads_the_mentions(cli, trained, tmp_path, name):
     expected = [(s["start"], s["end"], s["label"]) for s in trained(TEXT)._.senses]
     assert (record.text, record.spans, record.extra["id"]) == (TEXT, expected, "008")
     assert len(expected) == 2
+
+
+def test_empty_cells_and_rows_of_parquet(tmp_path):
+    table = pyarrow.table({"text": ["吃苹果", None], "price": [float("nan")] * 2})
+    parquet.write_table(table, path := tmp_path / "empty.parquet")
+    assert [(r.text, r.extra) for r in read_texts(path)] == [("吃苹果", {"price": None})]
+
+
+def test_parquet_that_cannot_be_read_whole(tmp_path):
+    path = tmp_path / "bad.parquet"
+    parquet.write_table(pyarrow.table([["吃苹果"], ["学中医"]], names=["text", "text"]), path)
+    with pytest.raises(InputError, match="two columns are named 'text'"):
+        list(read_texts(path))
+    parquet.write_table(pyarrow.table({"text": ["吃苹果"]}), path)
+    path.write_bytes(b"PAR1" + b"\xff" * 20 + path.read_bytes()[24:])
+    with pytest.raises(InputError, match="bad.parquet: not a Parquet file, or a damaged one"):
+        list(read_texts(path))
 
 
 def test_an_edited_workbook(cli, tmp_path):

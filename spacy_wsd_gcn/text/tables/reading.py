@@ -42,7 +42,8 @@ def read_table(
         for place, fields in _read_parquet(path):
             if not is_header(list(fields)):
                 raise InputError(lacks_header(path))
-            yield place, fields
+            if any(cell_text(cell).strip() for cell in fields.values()):
+                yield place, fields
         return
     sheets: Iterator[tuple[str, Iterator[Any]]]
     if path.suffix.lower() == ".xlsx":
@@ -115,9 +116,15 @@ def _read_parquet(path: Path) -> Rows:
     from pyarrow import ArrowException, parquet
 
     try:
-        batches = parquet.ParquetFile(path).iter_batches(batch_size=1024)
-        rows = (row for batch in batches for row in batch.to_pylist())
+        file = parquet.ParquetFile(path)
+        names = file.schema_arrow.names
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"{path}: two columns are named {repeated[0]!r}. Rename one.")
+        rows = (row for batch in file.iter_batches(batch_size=1024) for row in batch.to_pylist())
         for number, row in enumerate(rows, start=1):
-            yield f"{path}, row {number}", row
-    except ArrowException:
+            # NaN, which alone differs from itself, is how NumPy writes an empty cell.
+            yield f"{path}, row {number}", {k: v if v == v else None for k, v in row.items()}
+    except (ArrowException, OSError) as error:
+        if getattr(error, "errno", None):
+            raise
         raise InputError(f"{path}: not a Parquet file, or a damaged one.") from None
