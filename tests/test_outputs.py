@@ -91,6 +91,17 @@ def test_the_inputs_own_labels_are_kept_apart(cli, tmp_path, monkeypatch, ner):
     assert (found["input_entities"], found.get("entities")) == ([SPAN], None)
 
 
+def test_parts_are_not_reused_after_an_installed_pipeline_is_upgraded(tmp_path, monkeypatch):
+    (installed := tmp_path / "site" / "zh_senses-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(installed.parent)
+
+    def part(files):
+        (installed / "RECORD").write_text(files)
+        return Parts(tmp_path / "out.jsonl", PipelineSpec("zh_senses"), "jsonl").path_of([])
+
+    assert part("weights,sha256=old") == part("weights,sha256=old") != part("weights,sha256=new")
+
+
 def test_the_suffix_chooses_the_format(cli, tmp_path):
     for name in ("a.HTML", "a.json"):
         cli("tag", "-t", "云", "-t", "天", "-o", name)

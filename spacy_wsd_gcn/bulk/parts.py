@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from pathlib import Path
 from typing import Self
 
@@ -41,8 +41,8 @@ def read_part(path: Path) -> bytes | None:
 class Parts:
     """A folder beside the `output`, with a file for each chunk. One run at a time may enter it.
 
-    A part is named after its records, the `spec`, the files that this names, the format and our
-    version. An upgrade of an installed pipeline between two runs goes unnoticed.
+    A part is named after its records, the `spec`, the files or the installed pipeline that this
+    names, the format and our version.
     """
 
     def __init__(self, output: Path, spec: PipelineSpec, format_name: str) -> None:
@@ -52,7 +52,9 @@ class Parts:
         files = sorted(f for source in sources for f in (source, *source.rglob("*")) if f.is_file())
         files = [f for f in files if not f.resolve().is_relative_to(self.folder)]
         stamps = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        self._scope = repr((asdict(spec), format_name, stamps, version("spacy-wsd-gcn"))).encode()
+        installed = [package.read_text("RECORD") for package in distributions(name=spec.model)]
+        scope = asdict(spec), format_name, stamps, installed, version("spacy-wsd-gcn")
+        self._scope = repr(scope).encode()
         self._order: list[str] = []
         self._lock = FileLock(self.folder / ".lock", timeout=0)
 
