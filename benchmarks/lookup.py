@@ -14,11 +14,9 @@ DESCRIPTIONS = {"dev": slice(200), "test": slice(200, None)}
 GLOSSES = {"dev": slice(800), "test": slice(800, 3800)}
 
 
-def read_descriptions(split: str) -> list[Pair]:
-    lines = Path("annotation/labels/lookup/descriptions.tsv").read_text("utf8").splitlines()
-    return [
-        (word, text) for word, text in (line.split("\t") for line in lines[DESCRIPTIONS[split]])
-    ]
+def read_descriptions(name: str) -> list[Pair]:
+    lines = Path(f"annotation/labels/lookup/{name}.tsv").read_text("utf8").splitlines()
+    return [(word, text) for word, text in (line.split("\t") for line in lines)]
 
 
 def read_glosses(split: str) -> list[Pair]:
@@ -34,12 +32,14 @@ def main(split: str) -> None:
     dictionary = ReverseDictionary.load()
     words, channels = dictionary.search.index.inventory.ids, list(dictionary.search.weights)
     rungs = {"bm25": ["text"], "model": [c for c in channels if c != "text"], "all": channels}
-    descriptions = read_descriptions(split)
+    descriptions = read_descriptions("descriptions")[DESCRIPTIONS[split]]
     sets = {
         "descriptions": descriptions,
         "covered descriptions": [pair for pair in descriptions if pair[0] in words],
         "covered glosses": [pair for pair in read_glosses(split) if pair[0] in words],
     }
+    if split == "dev":  # The others have few words of one character, so would reward hiding them.
+        sets["characters"] = read_descriptions("characters")
     distinct = {pair for pairs in sets.values() for pair in pairs}
     ranks = {pair: rank_by_rung(dictionary, *pair, rungs) for pair in distinct}
     scores = {

@@ -126,10 +126,8 @@ class ReverseDictionary:
 
     def candidates(self, description: str, ranking: Ranking) -> Iterator[int]:
         """The places of the words, best first in a `ranking`, but for the `description`'s own."""
-        used, words = (
-            {word.text for word in segment(simplify(description))},
-            self.search.index.words,
-        )
+        text, words = simplify(description), self.search.index.words
+        used = {word.text for word in segment(text)}.union(text)
         order = numpy.argsort(-ranking.words)[: numpy.isfinite(ranking.words).sum()]
         return (i for i in order if words[i] not in used)
 
