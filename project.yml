@@ -13,7 +13,9 @@ workflows:
   srl: [convert-srl, fit-srl]
   reverse: [convert-reverse, fit-reverse, score-reverse]
   # Rebuild the built-in sense models. It takes hours, and goes on after its last finished command.
-  rebuild: [prepare-builtin, fit-first, self-label, fit-default, label-for-fast, fit-fast]
+  rebuild: [prepare-builtin, fit-first, self-label, fit-encoder, relabel, fit-default, label-for-fast, fit-fast]
+  # The same, over the shipped encoder of default. Run `entities` afterwards.
+  refit: [prepare-builtin, relabel, fit-default, label-for-fast, fit-fast]
   # Rebuild the other built-in models. They need it after `rebuild`, which replaces their encoders.
   entities: [prepare-entities, fit-entities, score-entities]
   roles: [convert-roles, fit-roles, export-roles]
@@ -29,7 +31,7 @@ workflows:
 # To change one: spacy project run semeval . --vars.gpu_id 0
 vars:
   gpu_id: -1
-  bfloat16: false  # On a CPU that has this type, true makes fit-default three times as fast.
+  bfloat16: false  # On a CPU that has this type, true makes fit-encoder three times as fast.
   encoder: google-bert/bert-base-chinese
   vectors: zh_core_web_md
   parser: zh_core_web_sm
@@ -78,21 +80,35 @@ commands:
         corpus/builtin/self-labelled.jsonl
     deps: [training/first/model-last]
     outputs: [corpus/builtin/self-labelled.jsonl]
-  - name: fit-default
-    help: Train the built-in model default, and write it into the package
+  - name: fit-encoder
+    help: Tune the encoder of default under a first network, and write both into the package
     script:
-      - python -m spacy train configs/builtin.cfg --output training/default --gpu-id ${vars.gpu_id}
+      - python -m spacy train configs/builtin.cfg --output training/encoder --gpu-id ${vars.gpu_id}
         --paths.train corpus/builtin/self-labelled.jsonl --paths.dev corpus/builtin/dev.jsonl
         --paths.inventory corpus/builtin/inventory.jsonl --paths.cache ${vars.cache} --vars.bfloat16 ${vars.bfloat16}
-      - python -m scripts.finish_builtin training/default/model-last corpus/builtin default
+        --components.wsd_gcn.model.projection 0
+      - python -m scripts.finish_builtin training/encoder/model-last corpus/builtin default
     deps: [configs/builtin.cfg, corpus/builtin/self-labelled.jsonl]
-    outputs: [spacy_wsd_gcn/data/models/wsd_gcn/default, training/default/finished]
+    outputs: [spacy_wsd_gcn/data/encoders/default.safetensors]
+  - name: relabel
+    help: Have the package's default label the other words of the same texts
+    script: [python -m scripts.self_label default corpus/builtin/train.jsonl corpus/builtin/relabelled.jsonl]
+    deps: [spacy_wsd_gcn/data/encoders/default.safetensors, corpus/builtin/train.jsonl]
+    outputs: [corpus/builtin/relabelled.jsonl]
+  - name: fit-default
+    help: Train the network of default over that encoder, and write it into the package
+    script:
+      - python -m spacy train configs/builtin.cfg --output training/default --gpu-id ${vars.gpu_id}
+        --paths.train corpus/builtin/relabelled.jsonl --paths.dev corpus/builtin/dev.jsonl
+        --paths.inventory corpus/builtin/inventory.jsonl --paths.cache ${vars.cache} --vars.steps 2400
+        --vars.tuned_layers 0 --components.wsd_gcn.model.encoder.pretrained default
+      - python -m scripts.finish_builtin training/default/model-last corpus/builtin default
+    deps: [configs/builtin.cfg, corpus/builtin/relabelled.jsonl]
+    outputs: [spacy_wsd_gcn/data/models/wsd_gcn/default]
   - name: label-for-fast
     help: Have default label those texts, and more
-    script:
-      - python -m scripts.self_label training/default/finished corpus/builtin/train.jsonl
-        corpus/builtin/for-fast.jsonl --student
-    deps: [training/default/finished]
+    script: [python -m scripts.self_label default corpus/builtin/train.jsonl corpus/builtin/for-fast.jsonl --student]
+    deps: [spacy_wsd_gcn/data/models/wsd_gcn/default]
     outputs: [corpus/builtin/for-fast.jsonl]
   - name: fit-fast
     help: Train the built-in model fast on them, and write it into the package
@@ -197,8 +213,9 @@ commands:
       - python -m spacy train configs/ner_default.cfg --output training/ner-default --gpu-id ${vars.gpu_id}
         --paths.train corpus/entities/train.jsonl --paths.dev corpus/entities/dev.jsonl --paths.cache ${vars.cache}
       - python -m scripts.export_model training/ner-default/model-last lgn_ner default
+      - python -m scripts.label_entities corpus/entities/train.jsonl corpus/entities-for-fast.jsonl
       - python -m spacy train configs/ner_fast.cfg --output training/ner-fast --gpu-id ${vars.gpu_id}
-        --paths.train corpus/entities/train.jsonl --paths.dev corpus/entities/dev.jsonl
+        --paths.train corpus/entities-for-fast.jsonl --paths.dev corpus/entities/dev.jsonl
       - python -m scripts.export_model training/ner-fast/model-last lgn_ner fast
     deps: [configs/ner_default.cfg, configs/ner_fast.cfg, corpus/entities]
     outputs: [training/ner-default/model-last, training/ner-fast/model-last]

@@ -39,6 +39,7 @@ def main() -> None:
         "of_those_proposed": fmean(proposed),
         "training_agreement": agreement("concordance", "concordance-again"),
         "test_agreement": agreement("first-reading", "second-reading"),
+        "later_agreement": agreement("later-first-reading", "later-second-reading"),
         "links_right": fmean(row.endswith("right") for row in verdicts),
     }
     print(figures)

@@ -10,7 +10,8 @@ from statistics import fmean
 
 import torch
 
-from benchmarks.real_text import load, tag
+from benchmarks.real_text import tag
+from scripts.loading import load
 from spacy_wsd_gcn.cli.reports import print_table, save_json
 from spacy_wsd_gcn.pretrained.pipelines import find_wsd
 

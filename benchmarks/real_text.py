@@ -15,7 +15,7 @@ from annotation.places import read_places, to_records
 from spacy_wsd_gcn.bulk.loading import PipelineSpec
 from spacy_wsd_gcn.cli.reports import print_table, save_json
 from spacy_wsd_gcn.inventory.ids import NO_SENSE, split_id
-from spacy_wsd_gcn.pretrained.pipelines import blank_pipeline, find_wsd
+from spacy_wsd_gcn.pretrained.pipelines import find_wsd
 
 SURE = 0.9
 FIRST_WORDS = set(Path(__file__).with_name("first_words.txt").read_text("utf8").split())
@@ -28,16 +28,6 @@ class Result(NamedTuple):
     gold: str
     tag: str
     score: float
-
-
-def load(model: str) -> Language:
-    """A model that, if it is "default", encodes each text once however often it is asked."""
-    if model != "default":
-        return PipelineSpec(model).load()
-    nlp = blank_pipeline()
-    config = {"model": {"encoder": {"cache": "training/cache.sqlite"}}}
-    with nlp.add_pipe("wsd_gcn", config=config).ready():
-        return nlp
 
 
 def tag(nlp: Language, *names: str) -> list[Result]:
@@ -83,6 +73,7 @@ def summarize(nlp: Language, results: Sequence[Result]) -> dict[str, dict[str, f
 def main(model: str, half: str = "test") -> None:
     nlp = PipelineSpec(model).load()
     summary = summarize(nlp, tag(nlp, half))
+    summary["the latest words, apart"] = summarize(nlp, tag(nlp, f"later-{half}"))["all"]
     print_table(["", "Uses", "Right"], ((name, *row.values()) for name, row in summary.items()))
     save_json(Path("metrics", "builtin", f"{Path(model).name}-real-{half}.json"), summary)
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import fmean
 
 from annotation.places import read_places, to_records
-from benchmarks.real_text import load
 from scripts.calibrate import FEW, is_for_calibration
+from scripts.loading import load
 from scripts.prepare_builtin import is_held_out, word_at
 from spacy_wsd_gcn.cli.reports import print_table, save_json
 from spacy_wsd_gcn.inventory.ids import NO_SENSE

@@ -3,18 +3,15 @@
 python -m scripts.add_words NAME
 
 Their rows come from a linear fit to their examples and labelled uses. A first fit leaves out some
-real uses, which choose the temperature and give the accuracy that is written to metrics/.
+real uses, which choose the temperature and give the accuracy that is printed.
 """
 
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from statistics import fmean
 
 from annotation.places import read_places, to_records
-from spacy_wsd_gcn.bulk.loading import PipelineSpec
-from spacy_wsd_gcn.cli.reports import save_json
 from spacy_wsd_gcn.inventory.ids import NO_SENSE, split_id
 from spacy_wsd_gcn.inventory.index import SenseIndex
 from spacy_wsd_gcn.inventory.lexicon import UNTAGGED
@@ -26,6 +23,7 @@ from spacy_wsd_gcn.wsd.targets import Target
 
 from .calibrate import TEMPERATURES, cooled, loss_on
 from .finish_builtin import fit_rows, to_targets
+from .loading import load
 from .prepare_builtin import TRAINING_LABELS
 
 LEFT_OUT_SHARE = 5
@@ -39,7 +37,7 @@ def is_right(wsd: SenseTagger, targets: Sequence[Target]) -> list[bool]:
 
 
 def main(name: str) -> None:
-    wsd, path = find_wsd(PipelineSpec(name).load()), folder_of("wsd_gcn", name) / INDEX_FILE
+    wsd, path = find_wsd(load(name)), folder_of("wsd_gcn", name) / INDEX_FILE
     stored = SenseIndex.from_bytes(path.read_bytes())
     if not (words := wsd.inventory.ids.keys() - stored.keys()):
         sys.exit(f"The model {name} has every word already.")
@@ -61,7 +59,6 @@ def main(name: str) -> None:
     added = cooled({word: wsd.lexicon.index[word] for word in sorted(words)}, temperature)
     path.write_bytes(SenseIndex(stored | added).to_bytes(coarse=True))
     print(figures, f"Temperature {temperature:.1f}")
-    save_json(Path("metrics", "builtin", f"{name}-added-words.json"), figures)
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ def main(pipeline: Path, corpus: Path, name: str) -> None:
     numpy.random.seed(0)
     nlp = spacy.load(pipeline)
     wsd = nlp.get_pipe("wsd_gcn")
-    if isinstance(wsd.model.encoder, EmbeddedEncoder):
+    if isinstance(wsd.model.encoder, EmbeddedEncoder) and not wsd.model.encoder.is_frozen:
         share_adapters(nlp, "wsd_gcn")
     wsd.lexicon = replace(wsd.lexicon, inventory=read_built_in())
     learn_glosses(nlp, wsd, corpus / "examples.jsonl")

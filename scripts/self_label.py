@@ -1,6 +1,6 @@
 """Label the other words of a corpus where a model is sure.
 
-python -m scripts.self_label PIPELINE CORPUS OUTPUT [--student]
+python -m scripts.self_label MODEL CORPUS OUTPUT [--student]
 
 These labels cost training no more text. They also restore each sense's real frequency, which
 labelling only the doubtful uses would distort. A student gets less sure labels too, and more text.
@@ -12,7 +12,6 @@ from collections import defaultdict
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-import spacy
 from spacy.util import minibatch
 
 from annotation.texts import read_sentences
@@ -24,6 +23,7 @@ from spacy_wsd_gcn.wsd.pipe import SenseTagger
 from spacy_wsd_gcn.wsd.targets import Target
 
 from .finish_builtin import keep_listed_compounds
+from .loading import load
 from .prepare_builtin import is_held_out
 
 SURE, SURE_FOR_STUDENT = 0.95, 0.6
@@ -55,8 +55,8 @@ def more_text(records: list[Record]) -> list[Record]:
     return list(islice(filter(None, chain(*zip_longest(*by_kind.values()))), MORE_SENTENCES))
 
 
-def main(pipeline: Path, corpus: Path, output: Path, *, for_student: bool) -> None:
-    wsd = spacy.load(pipeline).get_pipe("wsd_gcn")
+def main(model: str, corpus: Path, output: Path, *, for_student: bool) -> None:
+    wsd = load(model).get_pipe("wsd_gcn")
     wsd.model.encoder.network.keeps_all = True
     keep_listed_compounds(wsd)
     records = read_labelled(corpus)
@@ -67,4 +67,4 @@ def main(pipeline: Path, corpus: Path, output: Path, *, for_student: bool) -> No
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]), for_student="--student" in sys.argv)
+    main(sys.argv[1], *map(Path, sys.argv[2:4]), for_student="--student" in sys.argv)

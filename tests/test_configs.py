@@ -56,6 +56,8 @@ def shrink(config, tiny_encoder, tiny_tagger):
             section.update(name=tiny_encoder, pretrained=None, layers=None)
         elif architecture == "spacy_wsd_gcn.SmallEncoder.v1":
             section.update(pretrained=None, width=16, word_width=8)
+        elif section.get("projection"):
+            section.update(projection=8)
         elif "TransformerModel" in architecture:
             section.update(name=tiny_encoder)
     if "wsd_gcn" in config["training"].get("frozen_components", ()):

@@ -30,6 +30,11 @@ ABLATIONS: dict[str, Overrides] = {
     "no-crf": {f"{MODEL}.crf": False},
     **{f"steps-{n}": {f"{MODEL}.steps": n} for n in (1, 2, 3)},
 }
+BUILT_IN = {f"{MODEL}.encoder.pretrained": "default"}
+ENCODERS: dict[str, Overrides] = {
+    "built-in": BUILT_IN,
+    "eight-layers": {f"{MODEL}.encoder.tuned_layers": 8},
+}
 
 
 def measure(config: Config) -> Scores:
@@ -41,6 +46,9 @@ def ablations() -> Iterator[Experiment]:
     for name, overrides in ABLATIONS.items():
         static = {"paths.vectors": "zh_core_web_md"} | overrides
         yield Experiment(f"ner/weibo-{name}", "weibo", "ner_static", static, measure)
+    for name, overrides in ENCODERS.items():
+        run = {"paths.vectors": "zh_core_web_md", "vars.steps": 340, "vars.eval_every": 170}
+        yield Experiment(f"ner/weibo-{name}", "weibo", "ner", run | overrides, measure)
     for corpus in ("weibo", "resume"):
         steps = {"training.max_steps": 1600}
         yield Experiment(f"ner/{corpus}-stock", corpus, STOCK_NER, steps, measure)

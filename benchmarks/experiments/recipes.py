@@ -31,6 +31,7 @@ FULL = PLAIN | variant(algorithm="freelb")
 WRITTEN = {"paths.inventory": "senses/semeval.tsv", "vars.steps": 434}
 DEEP = {f"{MODEL}.encoder.tuned_layers": 8}
 QUICK = {f"{MODEL}.encoder.rate_scale": 3.0}
+BUILT_IN = {f"{MODEL}.encoder.pretrained": "default"}
 PARSER, PARSING = "zh_core_web_sm", ["tok2vec", "parser"]
 SYNTAX = {
     f"{MODEL}.syntax": True,
@@ -56,6 +57,7 @@ RECIPES: dict[str, Overrides] = {
     "full-written": FULL | WRITTEN,
     "full-written-cloze": FULL | WRITTEN | CLOZE,
     "full-written-cloze-deep": FULL | WRITTEN | CLOZE | DEEP | QUICK,
+    "full-written-cloze-built-in": FULL | WRITTEN | CLOZE | BUILT_IN,
     "full-written-ridge": FULL | WRITTEN | RIDGE,
 }
 PROBE_START = on_frozen_encoder("semeval") | variant(gru=False, graph=False, fusion=None)

@@ -29,7 +29,6 @@ def _models(first: str, rows: list[list[str]]) -> str:
 
 def figures() -> dict[str, str]:
     real = [_one(f"builtin/{model}-real-test") for model in MODELS]
-    added = _one("builtin/default-added-words")
     inventory = _one("inventory/coverage") | _one("inventory/wordnet")
     counts = {"words": "Words", "senses": "Senses", "examples": "Examples"}
     counts |= {"labelled_uses": "Labelled real uses to train on", "links": "Links to WordNet"}
@@ -38,6 +37,7 @@ def figures() -> dict[str, str]:
         "of_those_proposed": "Of those, the finder proposes",
         "training_agreement": "Two blind readings agree, on 1,000 training uses",
         "test_agreement": "Two blind readings agree, on the 3,000 dev and test uses",
+        "later_agreement": "Two blind readings agree, on 960 uses of the latest words",
         "share_of_nouns_verbs_adjectives": "Noun, verb and adjective senses that are linked",
         "links_right": "Links that a second reader found right, of 200",
         "linked_there_too": "Links that the Chinese Open Wordnet has too",
@@ -57,9 +57,6 @@ def figures() -> dict[str, str]:
                 [name.capitalize(), *(_percent(run[name]["accuracy"]) for run in real), row["uses"]]
                 for name, row in real[0].items()
             ),
-        ),
-        "added-words": table(
-            ["Uses", "Right, %"], [[f"{added['uses']:,}", _percent(added["accuracy"])]]
         ),
         "other-sets": _models("Right, %", others),
         "added-senses": _models("%", _by_model("teaching-test")),

@@ -46,6 +46,7 @@ RECIPES = {
     "full-written-ridge": ("Start from a linear classifier", "full-written"),
     "full-written-cloze": ("`cloze`", "full-written"),
     "full-written-cloze-deep": ("Eight layers, at three times the rate", "full-written-cloze"),
+    "full-written-cloze-built-in": ("Start from the encoder of `default`", "full-written-cloze"),
 }
 DAMAGE_RECIPES = {
     "frozen-short": "Frozen, 1.5 epochs",

@@ -64,7 +64,7 @@ class Embedder:
         """A row of some `origin` for each label among one word's `points`."""
         network = self.model.network
         labels = list(dict.fromkeys(target.label for target in points))
-        sums = numpy.zeros((2, len(labels), network.settings.encoder_width), numpy.float32)
+        sums = numpy.zeros((2, len(labels), network.settings.width), numpy.float32)
         counts = numpy.zeros(len(labels), numpy.int64)
         for target, point in points.items():
             sums[int(target.is_gloss), row := labels.index(target.label)] += point
@@ -142,8 +142,10 @@ class Embedder:
         return results
 
     def mean_vector(self, text: str) -> Matrix:
-        """The mean of the encoder's vectors for a `text`, of unit length."""
+        """The mean of the encoder's vectors for a `text`, as a unit vector among the senses'."""
         windows = self.model.encoder.windows(self.read(text))
         pieces = to_numpy(self.model.encoder.predict(Reading(windows)))
         total = pieces[numpy.concatenate([window.offsets[:, 0] >= 0 for window in windows])].sum(0)
-        return total / max(numpy.linalg.norm(total), 1e-12)
+        network = self.model.network
+        projected = network.projection(torch.from_numpy(total).to(network.trust.device))
+        return torch.nn.functional.normalize(projected, dim=0).cpu().numpy()

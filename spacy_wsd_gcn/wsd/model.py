@@ -34,6 +34,7 @@ def build_sense_model(
     stage_rate_scale: float = 1.0,
     collocations: bool = False,
     feedforward: int = 0,
+    projection: int = 0,
 ) -> "SenseModel":
     """An `encoder`, Bi-GRU, cross-attention, feature graph and interpolation, each optional.
 
@@ -46,6 +47,7 @@ def build_sense_model(
     rate_scale, stage_rate_scale: factors on the learning rate of the network, and of its stages.
     collocations: whether the graph has phrases in place of semantic classes.
     feedforward: the width of a feed-forward layer after the cross-attention, or 0 for none.
+    projection: how many of the directions that best tell senses apart to keep, or 0 for no change.
     """
     check_choice("fusion", fusion, (*FUSIONS, None))
     if not isinstance(encoder, Encoder):
@@ -58,7 +60,11 @@ def build_sense_model(
         raise InputError(f"interpolation is {interpolation}. Use a share from 0 to 1.")
     stages = hidden, gru, fusion, graph, interpolation, syntax, feature_input
     settings = NetworkSettings(
-        *stages, cloze=cloze, collocations=collocations, feedforward=feedforward
+        *stages,
+        cloze=cloze,
+        collocations=collocations,
+        feedforward=feedforward,
+        projection=projection,
     )
     rates = {"": rate_scale, "stages.": stage_rate_scale}
     return SenseModel.wrap(SenseNetwork(settings), encoder, rates)

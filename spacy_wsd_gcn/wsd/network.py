@@ -12,6 +12,7 @@ from ..layers.network import Network
 from ..layers.padding import mean_of_ranges
 from .context import ContextReader
 from .graph import FeatureGraph
+from .projection import Projection
 
 FEATURE_SLOTS = 12
 ARC_LABELS = 128
@@ -39,9 +40,15 @@ class NetworkSettings:
     cloze: bool = False
     collocations: bool = False
     feedforward: int = 0
+    projection: int = 0
     gloss_share: float = 0.0
     """How much of a gloss's mean piece is added to the word that heads it."""
     encoder_width: int = 0
+
+    @property
+    def width(self) -> int:
+        """The length of a target's vector, and of a sense's."""
+        return self.projection or self.encoder_width
 
 
 class Inputs(NamedTuple):
@@ -60,17 +67,19 @@ class SenseNetwork(Network):
     """Gives each target a vector, and compares it with the vectors of its word's senses.
 
     The mean of the target's own pieces carries most of the signal. Every other stage adds to it
-    through a projection that starts at zero, so an untrained network is a nearest-mean model.
+    through a layer that starts at zero, so an untrained network is a nearest-mean model.
     """
 
     settings: NetworkSettings
 
     def build(self) -> None:
         """Make the layers that the settings ask for."""
-        settings, hidden, width = self.settings, self.settings.hidden, self.settings.encoder_width
+        settings, hidden = self.settings, self.settings.hidden
+        read, width = settings.encoder_width, settings.width
+        self.projection = Projection(read, width) if settings.projection else nn.Identity()
         self.stages = nn.ModuleDict()
         if settings.gru or settings.fusion:
-            reader = ContextReader(width, hidden, gru=settings.gru, fusion=settings.fusion)
+            reader = ContextReader(read, hidden, gru=settings.gru, fusion=settings.fusion)
             self.stages.update({"context": reader, "context_out": _silent(hidden, width)})
         if inner := settings.feedforward:
             layers = nn.Linear(width, inner), nn.GELU(), self.dropout, _silent(inner, width)
@@ -82,17 +91,17 @@ class SenseNetwork(Network):
             # It needs torch-geometric, which takes seconds to import.
             from ..layers.gated_conv import GatedSyntaxConv
 
-            self.stages["syntax_in"] = nn.Linear(width, hidden)
+            self.stages["syntax_in"] = nn.Linear(read, hidden)
             self.stages["syntax"] = GatedSyntaxConv(hidden, ARC_LABELS, edge_dropout=0.2)
             self.stages["syntax_out"] = _silent(hidden, width)
-        self.gloss = nn.Sequential(nn.Linear(2 * width, _GLOSS_RANK), _silent(_GLOSS_RANK, width))
+        self.gloss = nn.Sequential(nn.Linear(2 * read, _GLOSS_RANK), _silent(_GLOSS_RANK, read))
         # By a sense's number of examples: the weight of its gloss, its length and its prior.
         self.trust = nn.Parameter(torch.zeros(_MANY_EXAMPLES + 1, 3))
         self.rejection = _silent(width, 1)
         nn.init.constant_(self.rejection.bias, _FIRST_DOUBT / SCALE)
 
     def forward(self, inputs: Inputs, pieces: Tensor) -> Tensor:
-        """`inputs` and the encoder's `pieces` (N, width) -> unit vectors (T, views, width).
+        """`inputs` and the encoder's `pieces` (N, its width) -> unit vectors (T, views, width).
 
         The sentence's view is first, then the graph's if there is one.
         """
@@ -109,6 +118,7 @@ class SenseNetwork(Network):
             change = self.gloss(self.dropout(torch.cat([vectors[glosses], means], dim=1)))
             change = change + self.settings.gloss_share * means
             vectors = vectors.index_add(0, glosses, change.to(vectors))
+        vectors = self.projection(vectors)
         if "context" in stages:
             context = stages["context"](pieces, inputs.lengths, inputs.windows, spans)
             vectors = vectors + stages["context_out"](self.dropout(context))

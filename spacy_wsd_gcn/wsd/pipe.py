@@ -221,7 +221,7 @@ class SenseTagger(Component):
             inventory = Inventory(sense for sense in senses if sense.label == sense.id)
             targets = list(gold.gold_targets(examples, inventory, self._read_doc))
             with self._device.use():
-                start.build(self.model, senses, targets)
+                start.build(self.embedder, senses, targets)
                 index = start.first_index(
                     self.embedder, senses, targets, ridge=ridge, priors=priors
                 )

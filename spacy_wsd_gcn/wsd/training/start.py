@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy
+import torch
+from torch import Tensor
 
 from ...inventory.finder import Usage
 from ...inventory.ids import NO_SENSE
@@ -15,15 +17,17 @@ from ...text.script import fold
 from ..batch import hash_features
 from ..embedder import Embedder
 from ..model import SenseModel
-from ..network import SCALE
+from ..network import SCALE, SenseNetwork
 from ..targets import Target
 
 _USES_TO_COMPOSE, _USES_TO_FIT = 16, 256
+_WORDS_TO_PROJECT, _USES_TO_PROJECT = 3000, 8
 _MARGIN, _PENALTY = 6.0, 0.08
 
 
-def build(model: SenseModel, senses: Sequence[Sense], targets: Sequence[Target]) -> None:
-    """Give a `model` new weights, with the graph of the labelled `targets`."""
+def build(embedder: Embedder, senses: Sequence[Sense], targets: Sequence[Target]) -> None:
+    """Give an `embedder`'s model new weights, and fit its fixed parts to the labelled `targets`."""
+    model = embedder.model
     texts = [
         *(t.passage.text for t in targets),
         *(t for s in senses for t in (s.gloss, *s.examples)),
@@ -32,6 +36,40 @@ def build(model: SenseModel, senses: Sequence[Sense], targets: Sequence[Target])
     model.build(list(dict.fromkeys(texts)), rejects=rejects)
     if "graph" in model.network.stages:
         model.network.stages["graph"].fit(hash_features(targets, model.network.settings))
+    if model.network.settings.projection:
+        _fit_projection(embedder, targets)
+
+
+def _by_label(targets: Iterable[Target]) -> dict[str, dict[str, list[Target]]]:
+    uses: dict[str, dict[str, list[Target]]] = {}
+    for target in targets:
+        uses.setdefault(target.word, {}).setdefault(target.label, []).append(target)
+    return uses
+
+
+def _sample(embedder: Embedder, uses: Sequence[Target], most: int) -> list[Target]:
+    # Read again: the components before this one have not seen the training Docs.
+    chosen = uses[:: math.ceil(len(uses) / most) or 1]
+    return [replace(use, passage=embedder.read(use.passage.original)) for use in chosen]
+
+
+def _fit_projection(embedder: Embedder, targets: Sequence[Target]) -> None:
+    network, uses = embedder.model.network, _by_label(targets)
+
+    def sample(word: str) -> list[Target]:
+        return [t for own in uses[word].values() for t in _sample(embedder, own, _USES_TO_PROJECT)]
+
+    def senses(points: dict[Target, Matrix]) -> list[Tensor]:
+        (groups,) = _by_label(points).values()
+        return [torch.from_numpy(numpy.stack([points[t] for t in own])) for own in groups.values()]
+
+    # A bare network gives the vectors that the projection will be given.
+    stageless = replace(network.settings, gru=False, fusion=None, graph=False, syntax=False)
+    bare = SenseNetwork(replace(stageless, feedforward=0, projection=0))
+    bare.build()
+    model = SenseModel.wrap(bare.to(network.trust.device), embedder.model.encoder, {})
+    words = replace(embedder, model=model).by_word(list(uses)[:_WORDS_TO_PROJECT], sample)
+    network.projection.fit(senses(points) for _, points in words)
 
 
 def first_index(
@@ -51,8 +89,7 @@ def first_index(
     for sense in senses:
         described.setdefault(fold(sense.word), []).append(sense)
     uses: dict[str, dict[str, list[Target]]] = {word: {} for word in described}
-    for target in targets:
-        uses[target.word].setdefault(target.label, []).append(target)
+    uses.update(_by_label(targets))
 
     def sample(word: str) -> list[Target]:
         own = embedder.describe(described[word])
@@ -60,11 +97,7 @@ def first_index(
         listed = {target.passage.text for target in own}
         for group in uses[word].values():
             others = [target for target in group if target.passage.text not in listed]
-            step = math.ceil(len(others) / (_USES_TO_FIT if ridge else _USES_TO_COMPOSE))
-            # Read again: the components before this one have not seen the training Docs.
-            own += [
-                replace(t, passage=embedder.read(t.passage.original)) for t in others[:: step or 1]
-            ]
+            own += _sample(embedder, others, _USES_TO_FIT if ridge else _USES_TO_COMPOSE)
         unseen = {sense.label for sense in described[word]} - {target.label for target in own}
         return own + [replace(embedder.alone(word), label=label) for label in sorted(unseen)]
 
