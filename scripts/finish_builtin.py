@@ -2,9 +2,8 @@
 
 python -m scripts.finish_builtin PIPELINE CORPUS NAME
 
-It learns to compose a sense from a gloss or a few examples, is calibrated for added senses, gets
-rows for brands and for held-out words, and has its scores calibrated on dev data. It is also
-saved beside PIPELINE, as `finished`.
+It is whitened, learns to compose a sense from a gloss or a few examples, is calibrated for added senses, gets
+rows for brands and for held-out words, and has its scores calibrated on dev data.
 """
 
 import random
@@ -36,6 +35,7 @@ from spacy_wsd_gcn.wsd.training.trainer import Trainer
 from .calibrate import calibrate, cool
 from .export_model import export, share_adapters
 from .prepare_builtin import word_at
+from .whiten import whiten
 
 GLOSS_RATE, GLOSS_BATCH, GLOSS_STEPS = 0.001, 96, 350
 GLOSS_SHARE = 2.0
@@ -89,20 +89,25 @@ def main(pipeline: Path, corpus: Path, name: str) -> None:
     numpy.random.seed(0)
     nlp = spacy.load(pipeline)
     wsd = nlp.get_pipe("wsd_gcn")
-    if isinstance(wsd.model.encoder, EmbeddedEncoder) and not wsd.model.encoder.is_frozen:
-        share_adapters(nlp, "wsd_gcn")
+    if isinstance(encoder := wsd.model.encoder, EmbeddedEncoder):
+        if encoder.is_frozen:
+            encoder.network.keeps_all = True  # Training left nearly all these texts in the cache.
+        else:
+            share_adapters(nlp, "wsd_gcn")
     wsd.lexicon = replace(wsd.lexicon, inventory=read_built_in())
+    train = read_labelled(corpus / "train.jsonl")
+    if wsd.model.network.settings.projection:
+        whiten(wsd, train)
     learn_glosses(nlp, wsd, corpus / "examples.jsonl")
     held_out, dev = (
         to_targets(wsd, read_labelled(corpus / f"{part}.jsonl")) for part in ("held-out", "dev")
     )
-    fit_brands(wsd, read_labelled(corpus / "train.jsonl"))
+    fit_brands(wsd, train)
     fit_rows(wsd, held_out)
     keep_listed_compounds(wsd)
     cool(wsd, dev)
     wsd.calibration = calibrate(wsd, held_out)
     export(nlp, "wsd_gcn", name)
-    nlp.to_disk(pipeline.with_name("finished"))
 
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 
 from argparse import ArgumentParser
 
-from benchmarks.experiments import entities, paper, probes, recipes, roles
+from benchmarks.experiments import builtin, entities, paper, probes, recipes, roles
 
 GROUPS = {
     "paper": paper.ablations,
     "seeds": paper.seeds,
     "recipes": recipes.experiments,
+    "builtin": builtin.experiments,
     "probes": probes.experiments,
     "ner": entities.ablations,
     "ner-senses": entities.sense_feature,

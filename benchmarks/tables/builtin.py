@@ -5,6 +5,13 @@ from collections.abc import Mapping
 from benchmarks.markdown import read, spread, table
 
 MODELS = ("default", "fast")
+SETTINGS = {
+    "shipped": "The whole network, with FGM at `epsilon = 0.03`",
+    "no-adversary": "No adversary",
+    "epsilon-0.1": "`epsilon = 0.1`",
+    "no-graph": "No graph convolution",
+    "no-stages": "No Bi-GRU, cross-attention, feed-forward layer or graph",
+}
 
 
 def _percent(share: float) -> str:
@@ -25,6 +32,11 @@ def _by_model(kind: str, names: Mapping[str, str] | None = None) -> list[list[st
 
 def _models(first: str, rows: list[list[str]]) -> str:
     return table([first, *(f"`{model}`" for model in MODELS)], rows)
+
+
+def _dev_scores(first: str, runs: Mapping[str, dict]) -> str:
+    rows = ([n, _percent(run["accuracy"]), f"{run['log_loss']:.3f}"] for n, run in runs.items())
+    return table([first, "Right, %", "Log loss"], rows)
 
 
 def figures() -> dict[str, str]:
@@ -62,6 +74,12 @@ def figures() -> dict[str, str]:
         "added-senses": _models("%", _by_model("teaching-test")),
         "text-forms": _models("Tags kept, %", _by_model("text-forms")),
         "parts": _models("Switched off", _by_model("parts")),
+        "settings": _dev_scores(
+            "Trained with", {n: _one(f"builtin/settings/{k}") for k, n in SETTINGS.items()}
+        ),
+        "teacher": _dev_scores(
+            "Share of the 12 layers", _one("builtin/settings/teacher")["shares"]
+        ),
         "inventory": table(["", "Count"], ([n, f"{inventory[k]:,}"] for k, n in counts.items()))
         + "\n"
         + table(["", "%"], ([name, _percent(inventory[key])] for key, name in shares.items())),

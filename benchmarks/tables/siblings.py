@@ -13,6 +13,7 @@ NER_ABLATIONS = {
     "no-segmentation": "No segmentation",
     "no-swapping": "No swapped entities",
 }
+NER_ENCODERS = {"eight-layers": "Eight tuned layers", "built-in": "From the encoder of `default`"}
 SRL_VARIANTS = {
     "gcn.*": "BiLSTM and one gated convolution",
     "no-gcn.*": "No convolution",
@@ -38,10 +39,15 @@ def entities() -> dict[str, str]:
         for title, name in files.items()
     ]
     scores += [["Published: LGN, static", 95.37, 60.21], ["Published: LEBERT", 96.08, 70.75]]
-    ablations = ([t, *cells(f"ner/weibo-{n}", "dev_f", "ents_f")] for n, t in NER_ABLATIONS.items())
+
+    def variants(titles: dict[str, str]) -> str:
+        rows = ([t, *cells(f"ner/weibo-{name}", "dev_f", "ents_f")] for name, t in titles.items())
+        return table(["Model", "Dev F1", "Test F1"], rows)
+
     return {
         "scores": table(["Entity F1", "Resume", "Weibo"], scores),
-        "ablations": table(["Model", "Dev F1", "Test F1"], ablations),
+        "ablations": variants(NER_ABLATIONS),
+        "encoders": variants(NER_ENCODERS),
     }
 
 

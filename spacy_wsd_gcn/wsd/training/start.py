@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy
@@ -53,23 +53,26 @@ def _sample(embedder: Embedder, uses: Sequence[Target], most: int) -> list[Targe
     return [replace(use, passage=embedder.read(use.passage.original)) for use in chosen]
 
 
-def _fit_projection(embedder: Embedder, targets: Sequence[Target]) -> None:
-    network, uses = embedder.model.network, _by_label(targets)
+def points_by_sense(embedder: Embedder, targets: Sequence[Target]) -> Iterator[list[Tensor]]:
+    """For each word of the labelled `targets`, an `embedder`'s vectors of some uses of each sense."""
+    uses = _by_label(targets)
 
     def sample(word: str) -> list[Target]:
         return [t for own in uses[word].values() for t in _sample(embedder, own, _USES_TO_PROJECT)]
 
-    def senses(points: dict[Target, Matrix]) -> list[Tensor]:
-        (groups,) = _by_label(points).values()
-        return [torch.from_numpy(numpy.stack([points[t] for t in own])) for own in groups.values()]
+    for word, points in embedder.by_word(list(uses)[:_WORDS_TO_PROJECT], sample):
+        senses = _by_label(points)[word].values()
+        yield [torch.from_numpy(numpy.stack([points[use] for use in own])) for own in senses]
 
+
+def _fit_projection(embedder: Embedder, targets: Sequence[Target]) -> None:
+    network = embedder.model.network
     # A bare network gives the vectors that the projection will be given.
     stageless = replace(network.settings, gru=False, fusion=None, graph=False, syntax=False)
     bare = SenseNetwork(replace(stageless, feedforward=0, projection=0))
     bare.build()
     model = SenseModel.wrap(bare.to(network.trust.device), embedder.model.encoder, {})
-    words = replace(embedder, model=model).by_word(list(uses)[:_WORDS_TO_PROJECT], sample)
-    network.projection.fit(senses(points) for _, points in words)
+    network.projection.fit(points_by_sense(replace(embedder, model=model), targets))
 
 
 def first_index(
