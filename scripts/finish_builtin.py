@@ -2,8 +2,8 @@
 
 python -m scripts.finish_builtin PIPELINE CORPUS NAME
 
-It is whitened, learns to compose a sense from a gloss or a few examples, is calibrated for added senses, gets
-rows for brands and for held-out words, and has its scores calibrated on dev data.
+It is whitened, learns to compose a sense from a gloss or a few examples, is calibrated for added
+senses, gets rows for brands and for held-out words, and has its scores calibrated on dev data.
 """
 
 import random

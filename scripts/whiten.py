@@ -1,8 +1,8 @@
 """Give a trained sense model the space in which a sense is best learned from a few examples.
 
-Training lets the stages add much that varies among the uses of one sense: trained rows ignore it, but
-a row made from five examples cannot. A second projection damps it. That one is square, so it folds
-into the weights, and costs no time.
+Training lets the stages add much that varies among the uses of one sense: trained rows ignore it,
+but a row made from five examples cannot. A second projection damps it. That one is square, so it
+folds into the weights, and costs no time.
 """
 
 from collections.abc import Sequence

@@ -54,7 +54,7 @@ def _sample(embedder: Embedder, uses: Sequence[Target], most: int) -> list[Targe
 
 
 def points_by_sense(embedder: Embedder, targets: Sequence[Target]) -> Iterator[list[Tensor]]:
-    """For each word of the labelled `targets`, an `embedder`'s vectors of some uses of each sense."""
+    """For each word of the labelled `targets`, the `embedder`'s vectors of some uses, by sense."""
     uses = _by_label(targets)
 
     def sample(word: str) -> list[Target]:
