@@ -213,12 +213,14 @@ commands:
       - python -m spacy train configs/ner_default.cfg --output training/ner-default --gpu-id ${vars.gpu_id}
         --paths.train corpus/entities/train.jsonl --paths.dev corpus/entities/dev.jsonl --paths.cache ${vars.cache}
       - python -m scripts.export_model training/ner-default/model-last lgn_ner default
-      - python -m scripts.label_entities corpus/entities/train.jsonl corpus/entities-for-fast.jsonl
+      - python -m scripts.label_entities corpus/entities/train.jsonl corpus/entities-fast
       - python -m spacy train configs/ner_fast.cfg --output training/ner-fast --gpu-id ${vars.gpu_id}
-        --paths.train corpus/entities-for-fast.jsonl --paths.dev corpus/entities/dev.jsonl
-      - python -m scripts.export_model training/ner-fast/model-last lgn_ner fast
+        --paths.train corpus/entities-fast/first.jsonl --paths.dev corpus/entities/dev.jsonl
+      - python -m spacy train configs/ner_fast_last.cfg --output training/ner-fast-last --gpu-id ${vars.gpu_id}
+        --paths.train corpus/entities-fast/last.jsonl --paths.dev corpus/entities/dev.jsonl
+      - python -m scripts.export_model training/ner-fast-last/model-last lgn_ner fast
     deps: [configs/ner_default.cfg, configs/ner_fast.cfg, corpus/entities]
-    outputs: [training/ner-default/model-last, training/ner-fast/model-last]
+    outputs: [training/ner-default/model-last, training/ner-fast-last/model-last]
   - name: score-entities
     help: Score the built-in entity models beside spaCy's
     script: [python -m benchmarks.entities test default fast zh_core_web_sm zh_core_web_md]

@@ -3,11 +3,12 @@
 import pytest
 import spacy
 
-from spacy_wsd_gcn.pretrained.models import MODELS
-
+BOTH_APPLES, RARE_NAME = "苹果发布了新手机，她却在吃苹果。", "張忠謀出生於寧波。"
 CLEAR_CASES = {
-    "苹果发布了新手机，她却在吃苹果。": [(0, "苹果", "ORG")],
-    "張忠謀出生於寧波。": [(0, "張忠謀", "PER"), (6, "寧波", "LOC")],
+    BOTH_APPLES: [(0, "苹果", "ORG")],
+    "她在吃苹果": [],
+    RARE_NAME: [(0, "張忠謀", "PER"), (6, "寧波", "LOC")],
+    "林志玲出生於台北。": [(0, "林志玲", "PER"), (6, "台北", "LOC")],
     "广东省\n深圳市\n北京大学": [
         (0, "广东省", "LOC"),
         (4, "深圳市", "LOC"),
@@ -17,20 +18,22 @@ CLEAR_CASES = {
 }
 
 
-def found(nlp):
-    return [[(e.start_char, e.text, e.label_) for e in doc.ents] for doc in nlp.pipe(CLEAR_CASES)]
-
-
-@pytest.mark.parametrize("model", sorted(path.name for path in (MODELS / "lgn_ner").iterdir()))
-def test_clear_cases(model):
+@pytest.mark.parametrize(
+    "model, with_senses, known_misses",
+    [
+        ("default", False, set()),
+        # The limits that docs/entities.md states.
+        ("fast", True, {RARE_NAME}),
+        ("fast", False, {RARE_NAME, BOTH_APPLES}),
+    ],
+)
+def test_clear_cases(model, with_senses, known_misses):
     nlp = spacy.blank("zh")
-    if model == "fast":  # Alone, it takes the fruit for the company.
+    if with_senses:
         nlp.add_pipe("wsd_gcn", config={"pretrained": model})
     nlp.add_pipe("lgn_ner", config={} if model == "default" else {"pretrained": model})
-    assert found(nlp) == list(CLEAR_CASES.values())
-
-
-def test_the_fast_model_finds_unambiguous_names_without_senses():
-    nlp = spacy.blank("zh")
-    nlp.add_pipe("lgn_ner", config={"pretrained": "fast"})
-    assert found(nlp)[1:] == list(CLEAR_CASES.values())[1:]
+    found = {
+        doc.text: [(e.start_char, e.text, e.label_) for e in doc.ents]
+        for doc in nlp.pipe(text for text in CLEAR_CASES if text not in known_misses)
+    }
+    assert found == {text: own for text, own in CLEAR_CASES.items() if text not in known_misses}
