@@ -13,14 +13,13 @@ from statistics import fmean
 from annotation.places import read_places, to_records
 from scripts.calibrate import FEW, is_for_calibration
 from scripts.loading import load
-from scripts.prepare_builtin import is_held_out, word_at
+from scripts.prepare_builtin import is_held_out, targets_at, word_at
 from spacy_wsd_gcn.cli.reports import print_table, save_json
 from spacy_wsd_gcn.inventory.ids import NO_SENSE
 from spacy_wsd_gcn.inventory.index import SenseIndex
 from spacy_wsd_gcn.inventory.lexicon import UNTAGGED, Lexicon
 from spacy_wsd_gcn.inventory.senses import Sense
 from spacy_wsd_gcn.pretrained.pipelines import find_wsd
-from spacy_wsd_gcn.text.segment import Passage
 from spacy_wsd_gcn.wsd.pipe import SenseTagger
 from spacy_wsd_gcn.wsd.targets import Target
 
@@ -31,10 +30,7 @@ def real_uses(half: str) -> dict[str, list[Target]]:
         for span in record.spans:
             word = word_at(record, *span)
             if is_held_out(word) and is_for_calibration(word) == (half == "dev"):
-                passage = Passage(record.text)
-                uses[word].append(
-                    Target(passage, *passage.from_original(*span[:2]), word, span.label)
-                )
+                uses[word] += targets_at(record, [span])
     return uses
 
 

@@ -30,10 +30,11 @@ def uses_of_names() -> dict[str, list[str]]:
     """For each word that can be a name, the project's own texts with it, in any of its senses."""
     inventory, uses = read_built_in(), defaultdict(list)
     names = {s.word for s in inventory.values() if s.kind not in ("", "function")}
+    names = {word for word in names if len(word) > 1}
     queries = read_labelled(LABELS / "written-queries.jsonl")
     for record in (*inventory_records(inventory.values()), *queries):
         for word in sorted(names.intersection(word_at(record, *span) for span in record.spans)):
-            uses[word] += [record.text] * (len(word) > 1)
+            uses[word].append(record.text)
     return uses
 
 

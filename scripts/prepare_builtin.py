@@ -12,7 +12,7 @@ from pathlib import Path
 from zlib import crc32
 
 from annotation.places import LABELS, read_places, to_records
-from spacy_wsd_gcn.doc.records import Record, write_records
+from spacy_wsd_gcn.doc.records import Label, Record, write_records
 from spacy_wsd_gcn.formats.corpus import example_record, inventory_records
 from spacy_wsd_gcn.formats.readers import read_labelled
 from spacy_wsd_gcn.inventory.built_in import DATA, read_built_in
@@ -23,6 +23,7 @@ from spacy_wsd_gcn.inventory.senses import Sense
 from spacy_wsd_gcn.reverse.everyday import read_everyday
 from spacy_wsd_gcn.text.script import fold
 from spacy_wsd_gcn.text.segment import Passage
+from spacy_wsd_gcn.wsd.targets import Target
 
 TRAINING_LABELS = ("concordance", "doubtful")
 HELD_OUT_SHARE = 12
@@ -37,6 +38,15 @@ def is_held_out(word: str) -> bool:
 
 def word_at(record: Record, start: int, end: int, label: str) -> str:
     return fold(split_id(label, record.text[start:end])[0])
+
+
+def targets_at(record: Record, spans: Sequence[Label]) -> list[Target]:
+    """Some of a `record`'s labelled `spans`, in one passage."""
+    passage = Passage(record.text)
+    return [
+        Target(passage, *passage.from_original(s.start, s.end), word_at(record, *s), s.label)
+        for s in spans
+    ]
 
 
 def only(records: Sequence[Record], *, held_out: bool) -> list[Record]:

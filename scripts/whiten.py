@@ -14,13 +14,12 @@ from torch import Tensor
 from spacy_wsd_gcn.doc.records import Record
 from spacy_wsd_gcn.inventory.ids import NO_SENSE
 from spacy_wsd_gcn.inventory.index import SenseIndex
-from spacy_wsd_gcn.text.segment import Passage
 from spacy_wsd_gcn.wsd.pipe import SenseTagger
 from spacy_wsd_gcn.wsd.projection import Projection
 from spacy_wsd_gcn.wsd.targets import Target
 from spacy_wsd_gcn.wsd.training.start import points_by_sense
 
-from .prepare_builtin import word_at
+from .prepare_builtin import targets_at
 
 WRITERS = ("context_out", "feedforward.3", "graph_out")
 READERS = ("feedforward.0", "graph.sentence")
@@ -31,11 +30,7 @@ def uses_of_longer_words(records: Sequence[Record]) -> list[Target]:
     uses = []
     for record in records:
         if spans := [s for s in record.spans if s.end - s.start > 1 and s.label != NO_SENSE]:
-            passage = Passage(record.text)
-            uses += [
-                Target(passage, *passage.from_original(*s[:2]), word_at(record, *s), s.label)
-                for s in spans
-            ]
+            uses += targets_at(record, spans)
     return uses
 
 

@@ -13,12 +13,11 @@ from thinc.api import Config
 
 from benchmarks.experiments.runner import CACHE, Experiment, Overrides, Scores, corpus, trained
 from scripts.loading import load
-from scripts.prepare_builtin import word_at
+from scripts.prepare_builtin import targets_at, word_at
 from spacy_wsd_gcn.doc.records import Record, write_records
 from spacy_wsd_gcn.formats.corpus import make_example
 from spacy_wsd_gcn.inventory.ids import NO_SENSE
 from spacy_wsd_gcn.pretrained.pipelines import blank_pipeline, find_wsd
-from spacy_wsd_gcn.text.segment import Passage
 from spacy_wsd_gcn.wsd.pipe import SenseTagger
 from spacy_wsd_gcn.wsd.targets import Target
 
@@ -37,12 +36,7 @@ TEACHER_SHARES = (0.0, 0.25, 0.5, 1.0)
 
 
 def targets(split: str) -> list[Target]:
-    return [
-        Target(passage, *passage.from_original(*span[:2]), word_at(record, *span), span.label)
-        for record in corpus(CORPUS, split)
-        for passage in [Passage(record.text)]
-        for span in record.spans
-    ]
+    return [use for record in corpus(CORPUS, split) for use in targets_at(record, record.spans)]
 
 
 def chances(wsd: SenseTagger, uses: Sequence[Target]) -> list[dict[str, float]]:

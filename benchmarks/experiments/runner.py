@@ -20,11 +20,11 @@ from spacy.training.loop import train
 from spacy.util import load_config_from_str
 from thinc.api import Config
 
+from scripts.loading import CACHE
 from spacy_wsd_gcn.cli.reports import save_json
 from spacy_wsd_gcn.doc.records import Record
 from spacy_wsd_gcn.formats.readers import read_labelled
 
-CACHE = "training/cache.sqlite"
 STOCK_NER = "stock"
 """In place of a config's name: spaCy's own config for `ner`."""
 
